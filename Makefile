@@ -1,0 +1,58 @@
+# Everything that these targets build or install from CRAN goes in out/.
+export R_LIBS := $(CURDIR)/out/library$(if $(R_LIBS),:$(R_LIBS))
+export HMCFIT_DATA ?= $(realpath ../shared/data)
+export HMCFIT_REFERENCE ?= $(realpath ../shared/reference)
+export HMCFIT_STAN_ENV ?= $(HOME)/.cache/hmcfit/cmdstan
+
+C_SOURCES = $(wildcard src/*.c src/*/*.c)
+C_HEADERS = $(wildcard src/*.h src/*/*.h)
+C_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Isrc \
+  -isystem $(shell Rscript -e 'cat(R.home("include"))')
+C_WARNINGS = -Wall -Wextra -Wconversion -Wpedantic -Wshadow \
+  -Wstrict-prototypes -Wmissing-prototypes -Werror
+BENCH ?= skill
+VIGNETTES ?= $(wildcard vignettes/*.Rmd.orig)
+
+.PHONY: demo test lint check unit bench vignettes generate install tools stan
+
+demo: install
+	Rscript tools/demo.R
+
+test: lint check unit
+
+lint: tools
+	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	$(CC) $(C_FLAGS) $(C_WARNINGS) -fsyntax-only $(C_SOURCES)
+	echo $(C_SOURCES) | xargs -n 8 -P 2 \
+	  sh -c 'clang-tidy --quiet "$$@" -- $(C_FLAGS)' clang-tidy
+	Rscript tools/lint.R
+
+check: tools
+	sh tools/check.sh --no-tests
+
+unit: tools
+	Rscript tools/run-tests.R
+
+bench: install stan
+	Rscript tools/install-packages.R bench
+	for name in $(BENCH); do Rscript inst/benchmarks/$$name.R || exit 1; done
+
+vignettes: tools
+	Rscript tools/knit-vignettes.R $(VIGNETTES)
+
+generate: tools
+	Rscript tools/write-makevars.R
+	Rscript -e 'roxygen2::roxygenise(load_code = "source")'
+	clang-format -i $(C_SOURCES) $(C_HEADERS)
+
+install:
+	sh tools/install-system.sh Rscript:r-base-core cc:r-base-dev
+	Rscript tools/install-packages.R run
+	R CMD INSTALL --library=out/library .
+
+tools: install
+	sh tools/install-system.sh clang-format clang-tidy pandoc qpdf
+	Rscript tools/install-packages.R test
+
+stan:
+	sh tools/install-stan.sh

@@ -1,0 +1,125 @@
+#' The log density and the unconstrained scale
+#'
+#' As in rstan, these work on one unconstrained vector that holds the
+#' parameters in order: scales as logs and probabilities as logits. The help of
+#' each `fit_*()` function gives any further detail. Densities drop constants.
+#'
+#' @param object A fit. Any other object goes to the function of the same name
+#'   that this one masks.
+#' @param upars Numeric vector of length `get_num_upars(object)`.
+#' @param pars Named list with a value for every sampled parameter.
+#' @param adjust_transform Logical: include the Jacobian of the transform?
+#' @param gradient Logical: attach the gradient as an attribute?
+#' @param ... Must be empty.
+#' @return `log_prob()` gives a number, and `grad_log_prob()` a vector with the
+#'   attribute `log_prob`. `constrain_pars()` gives a named list, and
+#'   `unconstrain_pars()` the vector that it came from.
+#' @export
+#' @examples
+#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' upars <- rep(0.1, get_num_upars(fit))
+#' log_prob(fit, upars)
+#' head(grad_log_prob(fit, upars))
+#' all.equal(unconstrain_pars(fit, constrain_pars(fit, upars)), upars)
+log_prob <- function(object, ...) UseMethod("log_prob")
+
+#' @rdname log_prob
+#' @export
+grad_log_prob <- function(object, ...) UseMethod("grad_log_prob")
+
+#' @rdname log_prob
+#' @export
+get_num_upars <- function(object, ...) UseMethod("get_num_upars")
+
+#' @rdname log_prob
+#' @export
+constrain_pars <- function(object, ...) UseMethod("constrain_pars")
+
+#' @rdname log_prob
+#' @export
+unconstrain_pars <- function(object, ...) UseMethod("unconstrain_pars")
+
+#' @rdname log_prob
+#' @export
+log_prob.hmcfit <- function(
+  object,
+  upars,
+  adjust_transform = TRUE,
+  gradient = FALSE,
+  ...
+) {
+  slope <- grad_log_prob.hmcfit(object, upars, adjust_transform, ...)
+  structure(
+    attr(slope, "log_prob"),
+    gradient = if (check_flag(gradient)) as.vector(slope)
+  )
+}
+
+#' @rdname log_prob
+#' @export
+grad_log_prob.hmcfit <- function(object, upars, adjust_transform = TRUE, ...) {
+  check_no_dots(...)
+  upars <- check_upars(object, upars)
+  choose_vector_path()
+  spec <- model_spec(object)
+  density <- .Call(ffi_log_density, spec, upars - spec$shift)
+  if (!check_flag(adjust_transform)) {
+    density <- Map(`-`, density, log_jacobian(object, upars))
+  }
+  if (!is.finite(density$value)) {
+    density <- list(value = -Inf, gradient = rep(NA_real_, spec$dim))
+  }
+  structure(as.vector(density$gradient), log_prob = density$value)
+}
+
+#' @rdname log_prob
+#' @export
+get_num_upars.hmcfit <- function(object, ...) {
+  check_fit(object)
+  check_no_dots(...)
+  nrow(object$sampler$starts)
+}
+
+#' @rdname log_prob
+#' @export
+constrain_pars.hmcfit <- function(object, upars, ...) {
+  check_no_dots(...)
+  upars <- check_upars(object, upars)
+  spec <- model_spec(object)
+  outputs <- .Call(ffi_constrain, spec, upars - spec$shift)
+  object$draws <- array(c(outputs, NA), c(1, 1, length(outputs) + 1))
+  dims <- utils::head(all_dims(object), -1)
+  Map(
+    function(name, dim) {
+      value <- as.vector(draws_of(object, name))
+      if (length(dim) > 0) array(value, dim) else value
+    },
+    names(dims),
+    dims
+  )
+}
+
+#' @rdname log_prob
+#' @export
+unconstrain_pars.hmcfit <- function(object, pars, ...) {
+  check_fit(object)
+  check_no_dots(...)
+  if (!is.list(pars)) {
+    refuse(pars, "pars", "a named list")
+  }
+  upars <- to_unconstrained(object, pars, "pars")
+  if (anyNA(upars)) {
+    absent <- setdiff(names(parameter_dims(object)), names(pars))
+    fail("{.arg pars} needs a value for {some_of(absent, Inf)} too.")
+  }
+  upars
+}
+
+check_upars <- function(fit, upars) {
+  count <- get_num_upars.hmcfit(fit)
+  upars <- plain_numbers(upars)
+  if (!is.numeric(upars) || length(upars) != count || !all(is.finite(upars))) {
+    refuse(upars, "upars", counted(count, "finite number"))
+  }
+  as.double(upars)
+}

@@ -1,0 +1,116 @@
+#' Get the draws
+#'
+#' These have rstan's shapes. Draws keep their order, chain after chain, so row
+#' `t` is the same draw in every result. Warm-up draws are not kept.
+#'
+#' Derived quantities are computed when asked for. Without `pars` they are
+#' included, except that one over 1 GB is left out with a message.
+#'
+#' @param object,x A fit. Any other object goes to the `extract()` that this one
+#'   masks.
+#' @param pars Character vector of parameters (`"pf"`) or their elements
+#'   (`"pf[3]"`); by default all.
+#' @param permuted Logical: `TRUE` for a list, `FALSE` for an array.
+#' @param inc_warmup Logical; must be `FALSE`.
+#' @param include Logical: `FALSE` gives everything but `pars`.
+#' @param row.names,optional Unused.
+#' @param ... For `as.array()`, `as.matrix()` and `as.data.frame()`: `include`.
+#' @return `extract()` gives a named list of arrays with draws first, and `lp__`
+#'   last. `as.array()` and `extract(permuted = FALSE)` give an array of
+#'   iterations by chains by parameters. `as.matrix()` and `as.data.frame()`
+#'   stack its chains, and `dimnames()` gives its names.
+#' @export
+#' @examples
+#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' draws <- extract(fit, c("pf", "sigma"))
+#' mean(draws$pf[, 1] > draws$pf[, 2])
+#' dim(as.array(fit))
+extract <- function(object, ...) {
+  if (missing(object)) {
+    return(masked("extract")(...))
+  }
+  UseMethod("extract")
+}
+
+#' @rdname extract
+#' @export
+extract.hmcfit <- function(
+  object,
+  pars = NULL,
+  permuted = TRUE,
+  inc_warmup = FALSE,
+  include = TRUE,
+  ...
+) {
+  check_fit(object)
+  check_no_dots(...)
+  if (check_flag(inc_warmup)) {
+    fail(c(
+      "Warm-up draws are not kept.",
+      i = "To see chains from their start, fit with {.code warmup = 0}."
+    ))
+  }
+  selections <- select_pars(object, pars, include)
+  if (!check_flag(permuted)) {
+    return(draws_array(object, selections))
+  }
+  names(selections) <- vapply(selections, `[[`, "", "label")
+  lapply(selections, function(selection) {
+    draws <- selection_draws(object, selection)
+    own_dim <- if (selection$label == selection$name) selection$dim
+    dim(draws) <- c(nrow(draws), own_dim)
+    dimnames(draws) <- c(
+      list(iterations = NULL),
+      vector("list", length(own_dim))
+    )
+    draws
+  })
+}
+
+draws_array <- function(fit, selections) {
+  names <- selected_names(selections)
+  if (identical(names, dimnames(fit$draws)[[3]])) {
+    return(fit$draws)
+  }
+  draws <- as.double(unlist(lapply(selections, selection_draws, fit = fit)))
+  dim(draws) <- c(dim(fit$draws)[1:2], length(names))
+  dimnames(draws) <- draws_dimnames(ncol(draws), names)
+  draws
+}
+
+#' @rdname extract
+#' @export
+as.array.hmcfit <- function(x, pars = NULL, ...) {
+  extract.hmcfit(x, pars, permuted = FALSE, ...)
+}
+
+#' @rdname extract
+#' @export
+as.matrix.hmcfit <- function(x, pars = NULL, ...) {
+  draws <- as.array(x, pars, ...)
+  names <- dimnames(draws)[c("iterations", "parameters")]
+  dim(draws) <- c(draw_count(x), dim(draws)[3])
+  dimnames(draws) <- names
+  draws
+}
+
+#' @rdname extract
+#' @export
+as.data.frame.hmcfit <- function(
+  x,
+  row.names = NULL, # nolint: object_name_linter.
+  optional = FALSE,
+  pars = NULL,
+  ...
+) {
+  arguments <- list(...)
+  # data.frame() passes this to every method.
+  arguments$stringsAsFactors <- NULL
+  as.data.frame(do.call(as.matrix, c(list(x, pars), arguments)))
+}
+
+#' @rdname extract
+#' @export
+dimnames.hmcfit <- function(x) {
+  draws_dimnames(ncol(x$draws), selected_names(select_pars(x)))
+}

@@ -1,0 +1,32 @@
+#' @rdname hmcfit_object
+#' @export
+print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
+  check_fit(x)
+  digits <- check_count(digits, max = 15)
+  about <- overview(x)
+  method <- if (x$sampler$algorithm == "auto") about$sampler else "plain NUTS"
+  run <- sprintf(
+    "%s of %s, after %s of warm-up, by %s.",
+    counted(ncol(x$draws), "chain"),
+    counted(nrow(x$draws), "draw"),
+    big(x$sampler$warmup),
+    method
+  )
+  writeLines(c(strwrap(c(about$title, run), exdent = 2), ""))
+  table <- summary(x, pars %||% about$pars)$summary
+  if (is.null(pars) && !is.null(names(about$pars))) {
+    rownames(table) <- names(about$pars)
+  }
+  print(format_summary(table, digits), quote = FALSE, right = TRUE)
+  writeLines(c("", verdict(x)))
+  invisible(x)
+}
+
+format_summary <- function(table, digits) {
+  values <- table[, c("mean", "sd", "2.5%", "50%", "97.5%"), drop = FALSE]
+  cbind(
+    formatC(values, digits = digits, format = "g"),
+    n_eff = sprintf("%.0f", table[, "n_eff"]),
+    Rhat = sprintf("%.3f", table[, "Rhat"])
+  )
+}

@@ -1,0 +1,130 @@
+#' Summarise the draws
+#'
+#' @param object A fit.
+#' @inheritParams extract
+#' @param probs Numeric vector of the quantiles to report.
+#' @param ... Must be empty.
+#' @return A list, as from rstan. `$summary` is a matrix with a row a variable,
+#'   in row-major order, and columns `mean`, `se_mean`, `sd`, the quantiles,
+#'   `n_eff` (bulk ESS) and `Rhat` (rank-normalised and split). `$c_summary` has
+#'   each chain's mean, sd and quantiles.
+#' @export
+#' @examples
+#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' summary(fit, pars = c("mu_pf", "sigma"), probs = c(0.1, 0.9))$summary
+summary.hmcfit <- function(
+  object,
+  pars = NULL,
+  probs = c(0.025, 0.25, 0.5, 0.75, 0.975),
+  ...
+) {
+  check_fit(object)
+  check_no_dots(...)
+  probs <- check_probabilities(probs)
+  found <- summaries(object, select_pars(object, pars, row_major = TRUE), probs)
+  columns <- c("mean", "mcse", "sd", percent(probs), "ess_bulk", "rhat")
+  overall <- found$overall[, columns, drop = FALSE]
+  colnames(overall) <- c(
+    "mean",
+    "se_mean",
+    "sd",
+    percent(probs),
+    "n_eff",
+    "Rhat"
+  )
+  dimnames(found$by_chain) <- list(
+    parameter = rownames(overall),
+    stats = c("mean", "sd", percent(probs)),
+    chains = dimnames(object$draws)$chains
+  )
+  list(summary = overall, c_summary = found$by_chain)
+}
+
+usual_probs <- c(0.025, 0.25, 0.5, 0.75, 0.975)
+
+percent <- function(probs) {
+  sprintf("%s%%", signif(100 * probs, 7))
+}
+
+# `overall` (variables x statistics) and `by_chain` (the same x chains).
+summarise_array <- function(
+  draws,
+  columns = seq_len(dim(draws)[3]),
+  probs = usual_probs,
+  diagnose = TRUE,
+  cores = default_cores()
+) {
+  choose_vector_path()
+  ranked <- nrow(draws) %/% 2 * 2 * ncol(draws)
+  ranks <- pmin((seq_len(2 * ranked) + 1) / 2, ranked)
+  result <- .Call(
+    ffi_summarise,
+    draws,
+    list(
+      columns = as.integer(columns) - 1L,
+      probs = probs,
+      cores = cores,
+      scores = if (diagnose) stats::qnorm((ranks - 3 / 8) / (ranked + 1 / 4))
+    )
+  )
+  colnames(result$overall) <- c(
+    "mean",
+    "sd",
+    "mcse",
+    "ess_bulk",
+    "ess_tail",
+    "rhat",
+    percent(probs)
+  )
+  result
+}
+
+# The same for selections, from what the fit has stored where possible.
+summaries <- function(fit, selections, probs = usual_probs) {
+  parts <- lapply(selections, function(selection) {
+    at <- selection$columns
+    if (is.null(at)) {
+      draws <- selection_draws(fit, selection)
+      dim(draws) <- c(dim(fit$draws)[1:2], ncol(draws))
+      summarise_array(draws, probs = probs)
+    } else if (identical(probs, usual_probs)) {
+      list(
+        overall = fit$summaries$overall[at, , drop = FALSE],
+        by_chain = fit$summaries$by_chain[at, , , drop = FALSE]
+      )
+    } else {
+      summarise_array(fit$draws, at, probs)
+    }
+  })
+  overall <- do.call(rbind, lapply(parts, `[[`, "overall"))
+  rownames(overall) <- selected_names(selections)
+  by_chain <- do.call(
+    rbind,
+    lapply(parts, function(part) {
+      matrix(part$by_chain, nrow(part$overall))
+    })
+  )
+  dim(by_chain) <- c(nrow(overall), length(probs) + 2, ncol(fit$draws))
+  list(overall = overall, by_chain = by_chain)
+}
+
+# A stored parameter's summaries, with a row an element.
+stored_summary <- function(fit, name) {
+  fit$summaries$overall[select_pars(fit, name)[[1]]$columns, , drop = FALSE]
+}
+
+# The median, called `name`, and the four bounds of boxes and whiskers.
+interval_table <- function(quantiles, name) {
+  table <- unname(quantiles[,
+    percent(usual_probs)[c(3, 1, 2, 4, 5)],
+    drop = FALSE
+  ])
+  colnames(table) <- c(name, "lower95", "lower50", "upper50", "upper95")
+  as.data.frame(table)
+}
+
+# At most `most` draws, evenly spread over the chains.
+spread_draws <- function(fit, most) {
+  total <- draw_count(fit)
+  as.integer(round(seq(1, total, length.out = min(most, total))))
+}

@@ -1,0 +1,122 @@
+# Turns `pars` into variables. A parameter is a name with dimensions, such as
+# theta; a variable is one of its elements, such as theta[1,2].
+
+lp_dims <- list(lp__ = integer())
+
+# What a plain extract() or summary() computes without being asked.
+derived_byte_limit <- 2^30
+
+all_dims <- function(fit) {
+  c(parameter_dims(fit), derived_dims(fit), lp_dims)
+}
+
+element_names <- function(name, dim, index = seq_len(prod(dim))) {
+  if (length(dim) == 0) {
+    return(name)
+  }
+  subscripts <- arrayInd(index, dim)
+  columns <- lapply(seq_along(dim), function(d) subscripts[, d])
+  paste0(name, "[", do.call(paste, c(columns, sep = ",")), "]")
+}
+
+variable_names <- function(dims) {
+  unlist(Map(element_names, names(dims), dims), use.names = FALSE)
+}
+
+draws_dimnames <- function(chains, variables) {
+  list(
+    iterations = NULL,
+    chains = paste0("chain:", seq_len(chains)),
+    parameters = variables
+  )
+}
+
+# A list of selections, each with `label`, `name`, `dim`, `index` (column-major)
+# and, if its draws are stored, their `columns`.
+select_pars <- function(fit, pars = NULL, include = TRUE, row_major = FALSE) {
+  dims <- all_dims(fit)
+  if (!is.null(pars) && (!is.character(pars) || !length(pars) || anyNA(pars))) {
+    refuse(pars, "pars", "the names of parameters")
+  }
+  if (is.null(pars) || !check_flag(include)) {
+    check_names(
+      rlang::set_names(pars %||% character()),
+      names(dims),
+      "parameter"
+    )
+    pars <- affordable(fit, setdiff(names(dims), pars))
+  }
+  stored <- c(parameter_dims(fit), lp_dims)
+  sizes <- vapply(stored, prod, 0)
+  before <- cumsum(sizes) - sizes
+  lapply(unique(pars), function(label) {
+    selection <- select_one(label, dims, row_major)
+    if (selection$name %in% names(stored)) {
+      selection$columns <- before[[selection$name]] + selection$index
+    }
+    selection
+  })
+}
+
+affordable <- function(fit, pars) {
+  bytes <- 8 * draw_count(fit) * vapply(derived_dims(fit), prod, 0)
+  for (name in intersect(pars, names(bytes)[bytes > derived_byte_limit])) {
+    cli::cli_inform(c(
+      "Left out {.field {name}}, which would take {show_bytes(bytes[[name]])}.",
+      i = "Name it, or some of its elements, in {.arg pars} to get it."
+    ))
+    pars <- setdiff(pars, name)
+  }
+  pars
+}
+
+show_bytes <- function(bytes) {
+  format(structure(bytes, class = "object_size"), "auto", standard = "SI")
+}
+
+select_one <- function(label, dims, row_major) {
+  name <- sub("\\[[0-9, ]+\\]$", "", label)
+  check_names(rlang::set_names(name), names(dims), "parameter")
+  dim <- dims[[name]]
+  index <- seq_len(prod(dim))
+  if (name != label) {
+    index <- element_index(label, name, dim)
+  } else if (row_major && length(dim) > 1) {
+    index <- as.vector(aperm(array(index, dim)))
+  }
+  list(label = label, name = name, dim = dim, index = index)
+}
+
+element_index <- function(label, name, dim) {
+  inside <- substr(label, nchar(name) + 2, nchar(label) - 1)
+  at <- as.numeric(strsplit(inside, ",", fixed = TRUE)[[1]])
+  if (length(at) != length(dim) || !isTRUE(all(at >= 1 & at <= dim))) {
+    last <- element_names(name, dim, prod(dim))
+    fail("There is no {.code {label}}: its last element is {.code {last}}.")
+  }
+  1 + sum((at - 1) * cumprod(c(1, dim))[seq_along(dim)])
+}
+
+selected_names <- function(selections) {
+  unlist(lapply(selections, function(s) element_names(s$name, s$dim, s$index)))
+}
+
+# A matrix with a row a draw, chain after chain.
+selection_draws <- function(fit, selection) {
+  if (is.null(selection$columns)) {
+    return(derive(fit, selection$name, selection$index))
+  }
+  draws <- fit$draws[,, selection$columns, drop = FALSE]
+  dim(draws) <- c(draw_count(fit), length(selection$columns))
+  draws
+}
+
+narrow <- function(selection, keep) {
+  selection$index <- selection$index[keep]
+  selection$columns <- selection$columns[keep]
+  selection
+}
+
+draws_of <- function(fit, name, index = TRUE) {
+  selection_draws(fit, narrow(select_pars(fit, name)[[1]], index))
+}

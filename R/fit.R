@@ -1,0 +1,100 @@
+#' The fit object
+#'
+#' A fit is a plain list with no external pointer, so [saveRDS()] and knitr's
+#' cache keep it whole. Read it through its functions: [print()],
+#' [summary.hmcfit()], [extract()], [plot.hmcfit()] and [log_prob()].
+#'
+#' `print()` ends with a verdict. A fit has converged if, over every sampled
+#' parameter and `lp__`, the largest Rhat is at most 1.01, the smallest bulk ESS
+#' is at least 100 a chain, and no transition diverged. A fit that has not also
+#' warns, with a condition of class `hmcfit_unconverged`.
+#'
+#' @param x A fit.
+#' @param pars Character vector of parameters to show, in place of the main few.
+#' @param digits Whole number of significant digits.
+#' @param ... Must be empty.
+#' @return `x`, invisibly.
+#' @name hmcfit_object
+#' @examples
+#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' print(fit, pars = c("sigma", "pf[1]"))
+NULL
+
+format_version <- 1L
+
+new_fit <- function(class, data, options) {
+  structure(
+    list(format = format_version, data = data, options = options),
+    class = c(class, "hmcfit")
+  )
+}
+
+sample_fit <- function(fit, settings) {
+  vector_path <- choose_vector_path()
+  spec <- model_spec(fit)
+  init <- initial_points(fit, spec, settings$init, settings$chains)
+  run <- run_chains(spec, settings, init)
+  dimnames(run$draws) <- draws_dimnames(
+    settings$chains,
+    variable_names(c(parameter_dims(fit), lp_dims))
+  )
+  fit$draws <- run$draws
+  fit$sampler <- c(
+    settings[setdiff(names(settings), c("init", "cores", "refresh"))],
+    list(
+      vector_path = vector_path,
+      stats = run$stats,
+      seconds = run$seconds,
+      starts = run$starts + spec$shift
+    )
+  )
+  fit
+}
+
+# The last step of every fit, and of anything that changes its draws.
+conclude <- function(fit, cores = default_cores()) {
+  fit$summaries <- summarise_array(fit$draws, cores = cores)
+  warn_if_unconverged(fit)
+  fit
+}
+
+check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
+  if (!inherits(fit, class) || !is.list(fit)) {
+    maker <- if (class == "hmcfit") "*" else sub("_fit", "", class)
+    refuse(fit, arg, paste0("a fit from fit_", maker, "()"))
+  }
+  check_format(fit, arg)
+  variables <- sum(vapply(parameter_dims(fit), prod, 0)) + 1
+  shape <- dim(fit$draws)
+  intact <- is.double(fit$draws) &&
+    length(shape) == 3 &&
+    shape[3] == variables &&
+    identical(nrow(fit$summaries$overall), shape[3])
+  if (!intact) {
+    damaged(arg)
+  }
+  invisible(fit)
+}
+
+check_format <- function(x, arg) {
+  if (!is_number(x$format)) {
+    damaged(arg)
+  }
+  if (x$format > format_version) {
+    fail(c(
+      "{.arg {arg}} was saved by a later hmcfit, in format {x$format}.",
+      i = "Upgrade hmcfit to open it."
+    ))
+  }
+}
+
+damaged <- function(arg) {
+  fail(c(
+    "{.arg {arg}} is damaged: its parts no longer fit together.",
+    i = "Make it again, and leave its parts unedited."
+  ))
+}
+
+draw_count <- function(fit) {
+  prod(dim(fit$draws)[1:2])
+}

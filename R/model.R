@@ -1,0 +1,31 @@
+# What the shared code asks of a model. Each generic takes a fit, which before
+# sampling holds only its `data` and `options`.
+
+# The list that the C model reads. It includes `model` (the C model's name),
+# `dim`, and `shift`: unconstrained parameters less the sampler's coordinates.
+model_spec <- function(fit) UseMethod("model_spec")
+
+# A named list of the dimensions of what the C model outputs, in its order.
+parameter_dims <- function(fit) UseMethod("parameter_dims")
+
+# The same for quantities that are computed from the draws when asked for.
+derived_dims <- function(fit) UseMethod("derived_dims")
+
+#' @export
+derived_dims.hmcfit <- function(fit) list()
+
+# Elements `index` of one such quantity, with a row a draw.
+derive <- function(fit, name, index) UseMethod("derive")
+
+# From a list of every parameter to the unconstrained vector, keeping NAs.
+unconstrain <- function(fit, values) UseMethod("unconstrain")
+
+# The `value` and `gradient` of the Jacobian term in the log density.
+log_jacobian <- function(fit, upars) UseMethod("log_jacobian")
+
+# A list of `title` (lines of text), `sampler` (what "auto" does) and `pars`
+# (the few variables that print() and the trace plot show).
+overview <- function(fit) UseMethod("overview")
+
+# The model's own figures, as a named list of functions; the first is plot()'s.
+figures <- function(fit) UseMethod("figures")

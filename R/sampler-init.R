@@ -1,0 +1,68 @@
+# A column a chain, in the sampler's coordinates; NA where the model chooses.
+initial_points <- function(fit, spec, init, chains) {
+  if (identical(init, "random")) {
+    return(matrix(NA_real_, spec$dim, chains))
+  }
+  if (identical(init, "0") || (is_number(init) && init == 0)) {
+    return(matrix(0 - spec$shift, spec$dim, chains))
+  }
+  points <- lapply(initial_values(init, chains), function(values) {
+    to_unconstrained(fit, values, "init") - spec$shift
+  })
+  matrix(unlist(points), spec$dim, chains)
+}
+
+initial_values <- function(init, chains) {
+  if (is.function(init)) {
+    takes_id <- "chain_id" %in% names(formals(init))
+    init <- lapply(seq_len(chains), function(chain) {
+      if (takes_id) init(chain_id = chain) else init()
+    })
+  }
+  if (!is.list(init)) {
+    refuse(init, "init", "\"random\", 0, a list of lists or a function")
+  }
+  if (length(init) != chains || !all(vapply(init, is.list, NA))) {
+    fail(c(
+      "{.arg init} must give a named list for each of the {chains} chain{?s}.",
+      i = "To start them all alike, pass {.code function() list(...)}."
+    ))
+  }
+  init
+}
+
+# NA for the coordinates of parameters that `values` leaves out.
+to_unconstrained <- function(fit, values, arg) {
+  dims <- parameter_dims(fit)
+  ignored <- c(names(derived_dims(fit)), "lp__")
+  check_names(values, c(names(dims), ignored), paste("parameter in", arg))
+  complete <- Map(
+    function(name, dim) {
+      value <- plain_numbers(values[[name]])
+      if (!is.null(value)) {
+        check_parameter_value(value, dim, name, arg)
+      }
+      value <- as.double(value %||% rep(NA, prod(dim)))
+      if (length(dim) > 1) array(value, dim) else value
+    },
+    names(dims),
+    dims
+  )
+  point <- suppressWarnings(unconstrain(fit, complete))
+  if (any(is.nan(point) | is.infinite(point))) {
+    fail(c(
+      "{.arg {arg}} has a value outside its parameter's range.",
+      i = "Scales must be above 0, and probabilities between 0 and 1."
+    ))
+  }
+  point
+}
+
+check_parameter_value <- function(value, dim, name, arg) {
+  shaped <- length(dim) < 2 || identical(dim(value), as.integer(dim))
+  sized <- is.numeric(value) && length(value) == prod(dim)
+  if (!shaped || !sized || !all(is.finite(value))) {
+    size <- if (length(dim)) paste(dim, collapse = " x ") else "1"
+    refuse(value, paste0(arg, "$", name), paste(size, "finite numbers"))
+  }
+}

@@ -1,0 +1,27 @@
+# Returns the list that ffi_sample() makes.
+run_chains <- function(spec, settings, init) {
+  report <- NULL
+  if (shows_progress(settings$refresh)) {
+    bar <- cli::cli_progress_bar(
+      total = as.double(settings$chains) * settings$iter,
+      format = "Sampling {cli::pb_bar} {cli::pb_percent} | {cli::pb_eta_str}"
+    )
+    report <- function(done) {
+      cli::cli_progress_update(set = done, id = bar, force = redraws)
+    }
+    redraws <- cli::is_dynamic_tty()
+  }
+  settings$init <- init
+  settings$chain_ids <- seq_len(settings$chains)
+  .Call(ffi_sample, spec, settings, report)
+}
+
+shows_progress <- function(refresh) {
+  if (isTRUE(getOption("knitr.in.progress"))) {
+    FALSE
+  } else if (is.null(refresh)) {
+    (interactive() || cli::is_dynamic_tty()) && !parallelly::isForkedChild()
+  } else {
+    refresh > 0
+  }
+}

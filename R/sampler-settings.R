@@ -1,0 +1,105 @@
+#' Sampler arguments
+#'
+#' Every `fit_*()` function takes these through `...`, with the meanings that
+#' they have in rstan. Any other name is an error.
+#'
+#' @param chains Whole number of chains, at most 1,000.
+#' @param iter Whole number of iterations a chain, warm-up included. By
+#'   default, the warm-up and 1,000 more.
+#' @param warmup Whole number of warm-up iterations. By default half of `iter`,
+#'   or what the model and algorithm need if `iter` is not given.
+#' @param thin Whole number: keep one draw in this many.
+#' @param seed Whole number. Without it, [set.seed()] decides the draws.
+#' @param init `"random"` for starts scattered about a guess from the data, `0`
+#'   for zero on the unconstrained scale, a list with a named list of values for
+#'   each chain, or a function that returns one (it may take `chain_id`).
+#'   Parameters left out start as with `"random"`.
+#' @param cores Whole number of threads; by default
+#'   [parallelly::availableCores()]. Draws do not depend on it.
+#' @param refresh Whole number: `0` hides the progress bar and any other shows
+#'   it. By default it is shown at a prompt or in a terminal, and it is never
+#'   shown in a knitted document.
+#' @param control List of `adapt_delta` (the acceptance rate that warm-up aims
+#'   for, 0.8; HMC by blocks aims for 0.4 times as many refusals) and
+#'   `max_treedepth` (NUTS's limit on doublings, 10).
+#' @param algorithm String. `"auto"` uses the blocks and exact moves that make
+#'   the model fastest, and `print()` names them. `"nuts"` is plain NUTS on the
+#'   same density: a slower cross-check.
+#' @name sampler_arguments
+#' @usage NULL
+#' @examples
+#' judge <- simulate_judge(users = 40, problems = 30)
+#' fit_skill(judge, chains = 2, iter = 1500, warmup = 300, seed = 1)
+NULL
+
+default_draws <- 1000L
+
+# `arguments` is a fitting function's `...`, and `own` its other arguments.
+sampler_settings <- function(arguments, auto_warmup, own = NULL) {
+  known <- setdiff(names(formals(check_settings)), "auto_warmup")
+  check_names(arguments, known, others = setdiff(own, "..."))
+  do.call(check_settings, c(arguments, auto_warmup = auto_warmup), quote = TRUE)
+}
+
+check_settings <- function(
+  auto_warmup,
+  chains = 4,
+  iter = NULL,
+  warmup = NULL,
+  thin = 1,
+  seed = NULL,
+  init = "random",
+  cores = NULL,
+  refresh = NULL,
+  control = NULL,
+  algorithm = "auto"
+) {
+  algorithm <- check_choice(algorithm, c("auto", "nuts"))
+  usual_warmup <- if (algorithm == "auto") auto_warmup else 500L
+  c(
+    list(algorithm = algorithm, chains = check_count(chains, max = 1000)),
+    check_iterations(iter, warmup, usual_warmup),
+    list(
+      thin = check_count(thin),
+      seed = check_count(seed %||% sample.int(.Machine$integer.max, 1), 0),
+      init = init,
+      cores = check_count(cores %||% default_cores(), max = 1024),
+      refresh = if (!is.null(refresh)) check_number(refresh)
+    ),
+    check_control(control %||% list())
+  )
+}
+
+default_cores <- function() {
+  min(unname(parallelly::availableCores()), 1024)
+}
+
+check_iterations <- function(iter, warmup, usual_warmup) {
+  if (!is.null(iter)) {
+    iter <- check_count(iter)
+  }
+  warmup <- warmup %||% if (is.null(iter)) usual_warmup else iter %/% 2
+  warmup <- check_count(warmup, min = 0, max = 1e9)
+  iter <- iter %||% (warmup + default_draws)
+  if (warmup >= iter) {
+    fail(c(
+      "{.arg warmup} ({warmup}) must be below {.arg iter} ({iter}).",
+      i = "{.arg iter} includes the warm-up: for 1,000 draws a chain, use
+           {.code iter = {warmup + 1000L}}."
+    ))
+  }
+  list(iter = iter, warmup = warmup)
+}
+
+check_control <- function(control) {
+  if (!is.list(control)) {
+    refuse(control, "control", "a list")
+  }
+  check_names(control, c("adapt_delta", "max_treedepth"), "control")
+  adapt_delta <- control$adapt_delta %||% 0.8
+  max_treedepth <- control$max_treedepth %||% 10
+  list(
+    adapt_delta = check_number(adapt_delta, 0, 0.9999, above = TRUE),
+    max_treedepth = check_count(max_treedepth, max = 30)
+  )
+}

@@ -1,0 +1,83 @@
+#' Rank the users and rate the problems
+#'
+#' @param fit A fit from [fit_skill()].
+#' @param min_solved Number. Users with fewer solves come last, with an estimate
+#'   and no rank, since one hard solve can put a user near the top. By default
+#'   5, or a tenth of the median user's solves if that is less.
+#' @return A data frame in label units, with the posterior median and the bounds
+#'   of its 50% and 95% intervals.
+#'
+#'   `ranking()` has the best user first: `rank`, `user`, `skill`, `lower95`,
+#'   `lower50`, `upper50`, `upper95`, `rank_lower95` and `rank_upper95` (from up
+#'   to 1,000 draws), `q_skip` (its median) and `solved`.
+#'
+#'   `difficulties()` keeps the data's order: `problem`, `label`, `difficulty`,
+#'   the same four bounds, and `solved`.
+#' @export
+#' @examples
+#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' head(ranking(fit))
+#' head(difficulties(fit))
+ranking <- function(fit, min_solved = NULL) {
+  check_fit(fit, "skill_fit")
+  table <- user_table(fit, min_solved)
+  ranked <- which(!is.na(table$rank))
+  bounds <- rank_bounds(fit, ranked)
+  table$rank_lower95[ranked] <- bounds[, 1]
+  table$rank_upper95[ranked] <- bounds[, 2]
+  best_first(table)
+}
+
+#' @rdname ranking
+#' @export
+difficulties <- function(fit) {
+  check_fit(fit, "skill_fit")
+  data.frame(
+    problem = fit$data$problems,
+    label = fit$data$label,
+    interval_table(
+      stored_summary(fit, "d_true") * fit$data$scale,
+      "difficulty"
+    ),
+    solved = solve_counts(fit$data)$problems
+  )
+}
+
+# ranking() in the data's order, without the costly interval for the rank.
+user_table <- function(fit, min_solved) {
+  solved <- solve_counts(fit$data)$users
+  min_solved <- min_solved %||% min(5, stats::median(solved) / 10)
+  skills <- interval_table(stored_summary(fit, "pf") * fit$data$scale, "skill")
+  ranked <- solved >= check_number(min_solved, 0)
+  data.frame(
+    rank = rank(ifelse(ranked, -skills$skill, NA), "keep", "first"),
+    user = fit$data$users,
+    skills,
+    rank_lower95 = NA_integer_,
+    rank_upper95 = NA_integer_,
+    q_skip = unname(stored_summary(fit, "q_skip")[, "50%"]),
+    solved = solved
+  )
+}
+
+best_first <- function(table) {
+  table <- table[order(table$rank, -table$skill), ]
+  rownames(table) <- NULL
+  table
+}
+
+rank_bounds <- function(fit, users) {
+  ranks <- .Call(
+    ffi_rank_draws,
+    fit$draws,
+    list(
+      columns = users - 1L,
+      rows = spread_draws(fit, 1000) - 1L
+    )
+  )
+  found <- summarise_array(ranks, probs = c(0.025, 0.975), diagnose = FALSE)
+  cbind(
+    as.integer(floor(found$overall[, "2.5%"])),
+    as.integer(ceiling(found$overall[, "97.5%"]))
+  )
+}

@@ -1,0 +1,83 @@
+# Builds and runs the Stan programs beside this file with CmdStan, which
+# `make bench` installs and names in HMCFIT_STAN_ENV.
+
+stan_env <- Sys.getenv("HMCFIT_STAN_ENV")
+
+in_stan_env <- function(...) {
+  arguments <- c(
+    "run",
+    "-p",
+    stan_env,
+    "env",
+    paste0("LD_LIBRARY_PATH=", stan_env, "/lib"),
+    ...
+  )
+  log <- system2(
+    Sys.getenv("MAMBA", "micromamba"),
+    shQuote(arguments),
+    stdout = TRUE,
+    stderr = TRUE
+  )
+  if (!is.null(attr(log, "status"))) {
+    stop(paste(log, collapse = "\n"))
+  }
+  invisible(log)
+}
+
+stan_build <- function(name) {
+  program <- file.path(stan_env, "programs", name)
+  dir.create(dirname(program), showWarnings = FALSE)
+  file.copy(
+    file.path("inst/benchmarks", paste0(name, ".stan")),
+    dirname(program),
+    overwrite = TRUE,
+    copy.date = TRUE
+  )
+  in_stan_env(
+    "make",
+    "-C",
+    file.path(stan_env, "bin/cmdstan"),
+    "STAN_CPP_OPTIMS=true",
+    "STAN_NO_RANGE_CHECKS=true",
+    program
+  )
+  program
+}
+
+# One chain: its draws, and the seconds that Stan reports for the whole run.
+stan_run <- function(
+  program,
+  data,
+  sample = character(),
+  seed = 1,
+  more = NULL
+) {
+  files <- tempfile(fileext = c(".json", ".csv"))
+  on.exit(unlink(files))
+  jsonlite::write_json(data, files[1], auto_unbox = TRUE, digits = NA)
+  in_stan_env(
+    program,
+    "sample",
+    sample,
+    "data",
+    paste0("file=", files[1]),
+    more,
+    "random",
+    paste0("seed=", seed),
+    "output",
+    paste0("file=", files[2])
+  )
+  lines <- readLines(files[2])
+  total <- grep("(Total)", lines, fixed = TRUE, value = TRUE)
+  list(
+    draws = data.table::fread(
+      text = lines[!startsWith(lines, "#")],
+      data.table = FALSE
+    ),
+    seconds = as.numeric(gsub("[^0-9.]", "", total))
+  )
+}
+
+cpu_seconds <- function(time) {
+  sum(time[c("user.self", "sys.self")])
+}

@@ -1,0 +1,104 @@
+#include <limits.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "ffi.h"
+
+enum { CACHE_LINE = 64 };
+
+void *call_alloc(size_t count, size_t size) {
+  const size_t slack = 2 * (size_t)CACHE_LINE;
+  if (count > (R_XLEN_T_MAX - slack) / size) {
+    Rf_error("This job needs more memory than can be addressed.");
+  }
+  char *block = R_alloc(count * size + slack, 1);
+  memset(block, 0, count * size + slack);
+  return block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE);
+}
+
+void require(bool holds, const char *name) {
+  if (holds) return;
+  Rf_errorcall(R_NilValue,
+               "The object is damaged: its `%s` is not as hmcfit made it. "
+               "Make it again, and leave its parts unedited.",
+               name);
+}
+
+size_t length_of(SEXP vector) {
+  return (size_t)Rf_xlength(vector);
+}
+
+SEXP field(SEXP list, const char *name) {
+  require(TYPEOF(list) == VECSXP, name);
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); i++) {
+    if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0) {
+      return VECTOR_ELT(list, i);
+    }
+  }
+  return R_NilValue;
+}
+
+const double *real_field(SEXP list, const char *name, size_t count) {
+  SEXP value = field(list, name);
+  require(TYPEOF(value) == REALSXP && length_of(value) == count, name);
+  return REAL_RO(value);
+}
+
+const int *index_field(SEXP list, const char *name, size_t count, size_t end) {
+  SEXP value = field(list, name);
+  require(TYPEOF(value) == INTSXP && length_of(value) == count, name);
+  const int *index = INTEGER_RO(value);
+  for (size_t i = 0; i < count; i++) {
+    require(index[i] >= 0 && (size_t)index[i] < end, name);
+  }
+  return index;
+}
+
+double number_field(SEXP list, const char *name) {
+  SEXP value = field(list, name);
+  require(Rf_isNumeric(value) && length_of(value) == 1, name);
+  return Rf_asReal(value);
+}
+
+size_t count_field(SEXP list, const char *name) {
+  const double value = number_field(list, name);
+  require(value >= 0 && value <= INT_MAX, name);
+  return (size_t)value;
+}
+
+bool flag_field(SEXP list, const char *name) {
+  return count_field(list, name) > 0;
+}
+
+const char *text_field(SEXP list, const char *name) {
+  SEXP value = field(list, name);
+  require(TYPEOF(value) == STRSXP && length_of(value) == 1, name);
+  return CHAR(STRING_ELT(value, 0));
+}
+
+draws_view view_draws(SEXP draws) {
+  SEXP shape = Rf_getAttrib(draws, R_DimSymbol);
+  require(TYPEOF(draws) == REALSXP && length_of(shape) == 3, "draws");
+  const size_t iterations = (size_t)INTEGER(shape)[0],
+               chains = (size_t)INTEGER(shape)[1];
+  require(iterations * chains > 0 && iterations * chains <= INT_MAX, "draws");
+  return (draws_view){REAL_RO(draws), iterations, chains, iterations * chains,
+                      (size_t)INTEGER(shape)[2]};
+}
+
+double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank) {
+  SEXP shape = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)rank));
+  double size = 1;
+  for (size_t i = 0; i < rank; i++) {
+    require(dims[i] <= INT_MAX, "size");
+    INTEGER(shape)[i] = (int)dims[i];
+    size *= (double)dims[i];
+  }
+  require(size <= (double)R_XLEN_T_MAX, "size");
+  SEXP array = Rf_allocVector(REALSXP, (R_xlen_t)size);
+  SET_VECTOR_ELT(list, index, array);
+  if (rank > 1) Rf_setAttrib(array, R_DimSymbol, shape);
+  UNPROTECT(1);
+  return REAL(array);
+}

@@ -1,0 +1,52 @@
+#ifndef HMCFIT_FFI_H
+#define HMCFIT_FFI_H
+
+#define R_NO_REMAP
+#define STRICT_R_HEADERS
+#include <R.h>
+#include <Rinternals.h>
+
+#include "model.h"
+#include "runtime/memory.h"
+#include "runtime/pool.h"
+
+/* Entry points. */
+SEXP ffi_choose_kernels(SEXP limit);
+SEXP ffi_sample(SEXP spec, SEXP settings, SEXP report);
+SEXP ffi_log_density(SEXP spec, SEXP points);
+SEXP ffi_constrain(SEXP spec, SEXP point);
+SEXP ffi_summarise(SEXP draws, SEXP options);
+SEXP ffi_rank_draws(SEXP draws, SEXP options);
+
+/* Reading named lists. Users can edit a fit, so every type, length and index
+ * is checked here before the rest of the C code trusts it. */
+void require(bool holds, const char *name);
+SEXP field(SEXP list, const char *name);
+const double *real_field(SEXP list, const char *name, size_t count);
+const int *index_field(SEXP list, const char *name, size_t count, size_t end);
+double number_field(SEXP list, const char *name);
+size_t count_field(SEXP list, const char *name);
+bool flag_field(SEXP list, const char *name);
+const char *text_field(SEXP list, const char *name);
+size_t length_of(SEXP vector);
+
+/* An array of iterations by chains by variables. */
+typedef struct {
+  const double *values;
+  size_t iterations, chains, count, variables;
+} draws_view;
+
+draws_view view_draws(SEXP draws);
+
+/* An unfilled double array, which is held as element `index` of `list`. */
+double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank);
+
+model unpack_model(SEXP spec);
+model unpack_skill(SEXP spec);
+
+/* Runs tasks on `threads` threads while R's own calls `tick` (which may be
+ * NULL) and watches for interrupts. No thread outlives the call. */
+void run_tasks(pool_task run, void (*tick)(void *context), void *context,
+               size_t tasks, size_t threads);
+
+#endif

@@ -1,0 +1,26 @@
+#include "ffi.h"
+
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+/* Going through void (*)(void) is how C spells a cast between functions. */
+#define ENTRY(name, arguments)                                                 \
+  { #name, (DL_FUNC)(void (*)(void))(name), arguments }
+
+static const R_CallMethodDef entries[] = {
+    ENTRY(ffi_choose_kernels, 1),
+    ENTRY(ffi_sample, 3),
+    ENTRY(ffi_log_density, 2),
+    ENTRY(ffi_constrain, 2),
+    ENTRY(ffi_summarise, 2),
+    ENTRY(ffi_rank_draws, 2),
+    {NULL, NULL, 0},
+};
+
+attribute_visible void R_init_hmcfit(DllInfo *dll);
+
+void R_init_hmcfit(DllInfo *dll) {
+  R_registerRoutines(dll, NULL, entries, NULL, NULL);
+  R_useDynamicSymbols(dll, FALSE);
+  R_forceSymbols(dll, TRUE);
+}

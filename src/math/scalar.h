@@ -1,0 +1,46 @@
+#ifndef HMCFIT_MATH_SCALAR_H
+#define HMCFIT_MATH_SCALAR_H
+
+#include <math.h>
+#include <stddef.h>
+
+#define PI_VALUE 3.14159265358979323846
+#define LOG_TWO 0.69314718055994530942
+
+static inline double square(double x) {
+  return x * x;
+}
+
+static inline double logistic(double x) {
+  return 1 / (1 + exp(-x));
+}
+
+static inline double log1p_exp(double x) {
+  return x > 0 ? x + log1p(exp(-x)) : log1p(exp(x));
+}
+
+static inline double log_add(double a, double b) {
+  if (a == -INFINITY) return b;
+  return a + log1p_exp(b - a);
+}
+
+/* The chance of a Metropolis step; NaN counts as a refusal. */
+static inline double accept_chance(double log_ratio) {
+  if (log_ratio >= 0) return 1;
+  return log_ratio < 0 ? exp(log_ratio) : 0;
+}
+
+static inline double clamp(double x, double lower, double upper) {
+  if (x < lower) return lower;
+  return x > upper ? upper : x;
+}
+
+static inline size_t smaller(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+static inline size_t larger(size_t a, size_t b) {
+  return a > b ? a : b;
+}
+
+#endif

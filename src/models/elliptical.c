@@ -1,0 +1,70 @@
+#include "models/elliptical.h"
+
+#include "kernels/kernels.h"
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "runtime/memory.h"
+
+typedef struct {
+  elliptical_spec spec;
+  double *gradient;
+} elliptical_work;
+
+static void *new_work(const void *data) {
+  const elliptical_spec *spec = data;
+  elliptical_work *self = NEW(elliptical_work, 1);
+  *self = (elliptical_work){*spec, NEW(double, spec->dim)};
+  return self;
+}
+
+static double log_density(void *work, const double *x, double *gradient) {
+  const elliptical_spec *spec = &((elliptical_work *)work)->spec;
+  const size_t dim = spec->dim;
+  for (size_t i = 0; i < dim; i++) {
+    gradient[i] = -kernels->dot(spec->precision + i * dim, x, dim);
+  }
+  const double distance = -kernels->dot(x, gradient, dim);
+  if (!isfinite(spec->df)) return -distance / 2;
+  const double power = spec->df + (double)dim;
+  for (size_t i = 0; i < dim; i++) gradient[i] *= power / (spec->df + distance);
+  return -power / 2 * log1p(distance / spec->df);
+}
+
+static void start(void *work, rng *random, double *x) {
+  const size_t dim = ((elliptical_work *)work)->spec.dim;
+  for (size_t i = 0; i < dim; i++) x[i] = rng_normal(random);
+}
+
+static void constrain(void *work, const double *x, double *outputs) {
+  copy_vector(outputs, x, ((elliptical_work *)work)->spec.dim);
+}
+
+/* Pairs, in turn. Their density is the joint one, so they may be dependent. */
+static size_t select_pair(void *work, size_t block, size_t *coordinates) {
+  coordinates[0] = 2 * block;
+  coordinates[1] = 2 * block + 1;
+  return smaller(2, ((elliptical_work *)work)->spec.dim - 2 * block);
+}
+
+static double pair_density(void *work, const double *x, double *gradient) {
+  const elliptical_work *self = work;
+  const double value = log_density(work, x, self->gradient);
+  for (size_t i = 0; i < self->spec.dim; i++) gradient[i] += self->gradient[i];
+  return value;
+}
+
+model elliptical_model(const elliptical_spec *spec) {
+  block_group *pairs = NEW(block_group, 1);
+  *pairs =
+      (block_group){(spec->dim + 1) / 2, NULL, select_pair, pair_density, true};
+  return (model){.dim = spec->dim,
+                 .outputs = spec->dim,
+                 .data = spec,
+                 .new_work = new_work,
+                 .log_density = log_density,
+                 .start = start,
+                 .constrain = constrain,
+                 .groups = pairs,
+                 .group_count = 1,
+                 .sweeps = 1};
+}

@@ -1,0 +1,43 @@
+#ifndef HMCFIT_MODELS_SKILL_LIKELIHOOD_H
+#define HMCFIT_MODELS_SKILL_LIKELIHOOD_H
+
+#include "models/skill-mesh.h"
+
+/* The likelihood, a row at a time. A row is one user against every problem, or
+ * one problem against every user. */
+
+typedef struct {
+  float *level, *sharpness, *odds;
+} cell_columns;
+
+enum { UNTOUCHED_RUNS = 4 };
+
+typedef struct {
+  const judge *judge;
+  int side;
+  size_t member;
+  cell_columns stored, columns, gathered;
+  float *minus_ones;
+  double log_sigma; /* the last row's, which is usually the next one's too */
+  float sharpness;
+  skill_mesh *mesh;
+  bool on_mesh;
+  /* The selected row's lists, with room for its untouched runs after them. */
+  cell_run runs[LISTS + UNTOUCHED_RUNS];
+  size_t list_runs;
+} row_reader;
+
+row_reader *rows_new(const judge *data);
+
+/* Fixes the other side at `x`, to read rows of `side` against it. */
+void rows_begin(row_reader *self, int side, const double *x);
+void rows_select(row_reader *self, size_t member);
+
+/* The selected row's terms. Adds their gradient by the row's own coordinates
+ * and by the shared sigma. */
+double row_likelihood(row_reader *self, const double *x, double *gradient);
+
+/* The same for every row. For the users, that is the whole likelihood. */
+double all_rows(row_reader *self, const double *x, double *gradient);
+
+#endif

@@ -1,0 +1,165 @@
+#include "models/skill.h"
+
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "models/skill-likelihood.h"
+#include "models/skill-moves.h"
+#include "models/skill-prior.h"
+#include "runtime/memory.h"
+
+/* A small judge leaves the scales vague and slow to mix, but costs little. */
+static const double SMALL_JUDGE = 300, MOST_SWEEPS = 8;
+
+typedef struct {
+  const judge *judge;
+  row_reader *rows;
+  skill_mover *mover;
+} skill_work;
+
+static void *new_work(const void *data) {
+  skill_work *self = NEW(skill_work, 1);
+  row_reader *rows = rows_new(data);
+  *self = (skill_work){data, rows, mover_new(rows)};
+  return self;
+}
+
+/* The whole density, with a gradient that lacks the problems' likelihood. */
+static double joint_by_users(void *work, const double *x, double *gradient) {
+  const skill_work *self = work;
+  return all_rows(self->rows, x, gradient) +
+         whole_prior(self->judge, x, gradient);
+}
+
+static void begin_users(void *work, const double *x) {
+  rows_begin(((skill_work *)work)->rows, USERS, x);
+}
+
+static void begin_problems(void *work, const double *x) {
+  rows_begin(((skill_work *)work)->rows, PROBLEMS, x);
+}
+
+static double log_density(void *work, const double *x, double *gradient) {
+  const skill_work *self = work;
+  const skill_spec *spec = &self->judge->spec;
+  zero_vector(gradient, spec->dim);
+  begin_problems(work, x);
+  if (!isfinite(all_rows(self->rows, x, gradient))) return -INFINITY;
+  /* The users' rows give the shared sigma its whole gradient. */
+  if (spec->log_sigma_at != ABSENT) gradient[spec->log_sigma_at] = 0;
+  begin_users(work, x);
+  return joint_by_users(work, x, gradient);
+}
+
+static void start(void *work, rng *random, double *x) {
+  const judge *data = ((skill_work *)work)->judge;
+  for (size_t i = 0; i < data->spec.dim; i++) {
+    const bool is_level = i < data->levels || i == data->spec.skill_population;
+    x[i] = data->spec.start[i] + (is_level ? 0.03 : 0.3) * rng_normal(random);
+  }
+}
+
+/* Outputs are the coordinates in order, with fixed difficulties put back. */
+static void constrain(void *work, const double *x, double *outputs) {
+  const judge *data = ((skill_work *)work)->judge;
+  const skill_spec *spec = &data->spec;
+  for (int side = 0; side < SIDES; side++) {
+    for (size_t i = 0; i < spec->sides[side].count; i++) {
+      *outputs++ = spec->origin + level_of(data, side, i, x);
+    }
+  }
+  double *by_coordinate = outputs - data->levels;
+  for (size_t i = data->levels; i < spec->dim; i++) {
+    switch (spec->transform[i]) {
+    case TRANSFORM_SHIFT:
+      by_coordinate[i] = spec->origin + x[i];
+      break;
+    case TRANSFORM_LOG:
+      by_coordinate[i] = exp(x[i]);
+      break;
+    case TRANSFORM_LOGIT:
+      by_coordinate[i] = logistic(x[i]);
+      break;
+    default:
+      by_coordinate[i] = x[i];
+    }
+  }
+}
+
+static double exact_moves(void *work, rng *random, double *x) {
+  mover_run(((skill_work *)work)->mover, random, x);
+  return NAN;
+}
+
+static size_t select_member(void *work, size_t member, size_t *coordinates) {
+  row_reader *rows = ((skill_work *)work)->rows;
+  const judge_side *side = &rows->judge->sides[rows->side];
+  size_t dim = 0;
+  if (side->level_at[member] != ABSENT) {
+    coordinates[dim++] = side->level_at[member];
+  }
+  if (side->spec.odds_at != ABSENT) {
+    coordinates[dim++] = side->spec.odds_at + member;
+  }
+  if (side->spec.log_sigma_at != ABSENT) {
+    coordinates[dim++] = side->spec.log_sigma_at + member;
+  }
+  if (dim > 0) rows_select(rows, member);
+  return dim;
+}
+
+static double member_density(void *work, const double *x, double *gradient) {
+  row_reader *rows = ((skill_work *)work)->rows;
+  return row_likelihood(rows, x, gradient) +
+         members_prior(rows->judge, rows->side, rows->member, rows->member + 1,
+                       x, gradient);
+}
+
+static size_t select_population(void *work, size_t block, size_t *coordinates) {
+  const skill_spec *spec = &((skill_work *)work)->judge->spec;
+  const size_t at[POPULATIONS] = {
+      spec->skill_population, spec->sigma_population, spec->activity_population,
+      spec->popularity_population};
+  if (at[block] == ABSENT) return 0;
+  coordinates[0] = at[block];
+  coordinates[1] = at[block] + 1;
+  return 2;
+}
+
+static double population_density(void *work, const double *x,
+                                 double *gradient) {
+  return whole_prior(((skill_work *)work)->judge, x, gradient);
+}
+
+static size_t select_sigma(void *work, size_t block, size_t *coordinates) {
+  (void)block;
+  coordinates[0] = ((skill_work *)work)->judge->spec.log_sigma_at;
+  return coordinates[0] != ABSENT;
+}
+
+model skill_model(const skill_spec *spec) {
+  enum { GROUPS = 4 };
+  const judge *data = judge_new(spec);
+  const size_t users = spec->sides[USERS].count,
+               problems = spec->sides[PROBLEMS].count;
+  block_group *groups = NEW(block_group, GROUPS);
+  groups[0] =
+      (block_group){users, begin_users, select_member, member_density, false};
+  groups[1] = (block_group){problems, begin_problems, select_member,
+                            member_density, false};
+  groups[2] = (block_group){POPULATIONS, NULL, select_population,
+                            population_density, false};
+  groups[3] = (block_group){1, begin_users, select_sigma, joint_by_users, true};
+  return (model){
+      .dim = spec->dim,
+      .outputs = spec->dim - data->levels + users + problems,
+      .data = data,
+      .new_work = new_work,
+      .log_density = log_density,
+      .start = start,
+      .constrain = constrain,
+      .exact_moves = exact_moves,
+      .groups = groups,
+      .group_count = GROUPS,
+      .sweeps = (size_t)clamp(SMALL_JUDGE / (double)(users + problems) + 0.75,
+                              1, MOST_SWEEPS)};
+}

@@ -1,0 +1,16 @@
+#ifndef HMCFIT_POSTERIOR_SORT_H
+#define HMCFIT_POSTERIOR_SORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct {
+  double value;
+  uint32_t index, key;
+} ranked;
+
+/* Fills `sorted` with the finite values `x` in rising order, each with its
+ * index. `spare` is as long. */
+void sort_values(const double *x, size_t count, ranked *sorted, ranked *spare);
+
+#endif

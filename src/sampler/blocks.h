@@ -1,0 +1,22 @@
+#ifndef HMCFIT_SAMPLER_BLOCKS_H
+#define HMCFIT_SAMPLER_BLOCKS_H
+
+#include <stdatomic.h>
+
+#include "model.h"
+#include "sampler/adapt.h"
+#include "sampler/settings.h"
+
+/* HMC by blocks: each block takes a short trajectory given all the others,
+ * with its own scales, step, length and accept decision. */
+typedef struct block_sampler block_sampler;
+
+block_sampler *blocks_new(const model *target, void *work,
+                          const sampler_settings *settings);
+
+/* Moves `x`, fills `stats` and returns the new log density, or NaN if the
+ * sweep did not give it. */
+double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
+                         const atomic_bool *stop, double *x, double *stats);
+
+#endif

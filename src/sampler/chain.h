@@ -1,0 +1,47 @@
+#ifndef HMCFIT_SAMPLER_CHAIN_H
+#define HMCFIT_SAMPLER_CHAIN_H
+
+#include <stdatomic.h>
+
+#include "model.h"
+#include "sampler/blocks.h"
+#include "sampler/nuts.h"
+
+/* Where a chain writes: a row an iteration, columns `stride` apart. */
+typedef struct {
+  double *values;
+  size_t stride;
+} table_view;
+
+typedef struct {
+  const model *target;
+  const sampler_settings *settings;
+  void *work;
+  nuts *nuts;
+  block_sampler *blocks;
+  rng random;
+  double *x, *gradient, *outputs;
+
+  const double *init; /* NaN where the model chooses */
+  table_view draws;   /* the outputs, then the log density */
+  table_view stats;   /* warm-up included */
+  double *start;      /* the point from which it set out */
+
+  atomic_size_t iterations_done;
+  bool started; /* false if no start had a finite density and gradient */
+  double warmup_seconds, sampling_seconds;
+} chain;
+
+/* Allocates, so it runs on the main thread. The caller sets `init`, `draws`,
+ * `stats` and `start`. */
+chain *chain_new(const model *target, const sampler_settings *settings,
+                 uint64_t number);
+
+void chain_run(chain *self, const atomic_bool *stop);
+
+/* How many of `iterations` are kept. */
+static inline size_t thinned(size_t iterations, size_t thin) {
+  return (iterations + thin - 1) / thin;
+}
+
+#endif

@@ -1,0 +1,4 @@
+library(testthat)
+library(hmcfit)
+
+test_check("hmcfit")

@@ -1,0 +1,151 @@
+small_judge <- once(function() {
+  withr::with_seed(1, simulate_judge(users = 40, problems = 30))
+})
+
+small_skill_fit <- once(function() fit_skill(small_judge(), seed = 1))
+
+aoj <- once(function() aoj_data(shared_file("aoj")))
+
+aoj_fit <- once(function() fit_skill(aoj(), seed = 1))
+
+quick_skill_fit <- function(judge, ...) {
+  unchecked(fit_skill(judge, ..., chains = 1, iter = 120, seed = 1))
+}
+
+# What follows restates the model in plain R, a matrix of cells at a time.
+cell_kinds <- function(judge, options) {
+  state <- matrix("", length(judge$problems), length(judge$users))
+  solved <- judge$cells$solved
+  state[cbind(judge$cells$problem, judge$cells$user)] <-
+    ifelse(is.na(solved), "absent", ifelse(solved, "solved", "failed"))
+  label <- judge$label / judge$scale
+  hardest <- apply(state == "solved", 2, function(own) {
+    if (all(is.na(label[own]))) NA else max(label[own], na.rm = TRUE)
+  })
+  band <- options$band / judge$scale + (options$edges == "exact") * 1e-9
+  untouched <- array("either", dim(state))
+  untouched[which(outer(label, hardest - band, `<`))] <- "skipped"
+  untouched[which(outer(label, hardest + band, `>`))] <- "failed"
+  if (options$untouched != "unknown") {
+    untouched[] <- options$untouched
+  }
+  ifelse(state == "", untouched, state)
+}
+
+plain_cells <- function(p, kinds, options) {
+  z <- outer(-p$d_true, p$pf, `+`) / p$sigma
+  cdf <- if (options$link == "logit") stats::plogis else stats::pnorm
+  logit_try <- if (!is.null(p$popularity)) {
+    outer(p$popularity, p$activity, `+`)
+  } else if (!is.null(p$q_skip)) {
+    outer(0 * p$d_true, -stats::qlogis(p$q_skip), `+`)
+  } else {
+    array(Inf, dim(z))
+  }
+  try <- stats::plogis(logit_try, log.p = TRUE)
+  skipped <- stats::plogis(-logit_try, log.p = TRUE)
+  failed <- try + cdf(-z, log.p = TRUE)
+  terms <- cbind(
+    solved = c(try + cdf(z, log.p = TRUE)),
+    failed = c(failed),
+    skipped = c(skipped),
+    either = c(log(exp(skipped) + exp(failed))),
+    absent = 0
+  )
+  array(terms[cbind(seq_along(z), match(kinds, colnames(terms)))], dim(z))
+}
+
+plain_skill_prior <- function(p, judge, options) {
+  normal <- function(x, mean, sd) sum(stats::dnorm(x, mean, sd, log = TRUE))
+  label <- judge$label / judge$scale
+  rated <- !is.na(label)
+  centre <- if (any(rated)) mean(label[rated]) else 0.5
+  spread <- if (any(rated)) stats::sd(label[rated]) else 0.25
+  skill <- (p$pf - p$mu_pf) / p$s_pf
+  sum(
+    stats::dt(skill, options$skill_df, log = TRUE) - log(p$s_pf),
+    normal(p$mu_pf, centre, 1),
+    normal(c(p$s_pf, p$sigma0 %||% p$sigma), 0, 1),
+    normal(p$d_true[!rated], centre, spread),
+    if (options$label_sd > 0) {
+      normal(p$d_true[rated], label[rated], options$label_sd / judge$scale)
+    },
+    if (!is.null(p$sigma0)) {
+      normal(p$s_sigma, 0, 0.5) +
+        sum(stats::dlnorm(p$sigma, log(p$sigma0), p$s_sigma, log = TRUE))
+    },
+    if (!is.null(p$popularity)) {
+      normal(p$activity, p$mu_a, p$s_a) +
+        normal(c(p$mu_a, p$slope), 0, 5) +
+        normal(p$popularity, p$slope * (p$d_true - centre), p$s_b) +
+        normal(c(p$s_a, p$s_b), 0, 2)
+    }
+  )
+}
+
+# The log density as a function of the unconstrained vector, Jacobian included.
+plain_skill_density <- function(fit) {
+  judge <- fit$data
+  kinds <- cell_kinds(judge, fit$options)
+  free <- is.na(judge$label) | fit$options$label_sd > 0
+  sizes <- vapply(parameter_dims(fit), prod, 0)
+  sizes[["d_true"]] <- sum(free)
+  owner <- factor(rep(names(sizes), sizes), names(sizes))
+  scales <- grep("^s_|^sigma", names(sizes), value = TRUE)
+  function(upars) {
+    p <- split(upars, owner)
+    jacobian <- sum(unlist(p[scales]))
+    p[scales] <- lapply(p[scales], exp)
+    if (!is.null(p$q_skip)) {
+      jacobian <- jacobian + sum(stats::dlogis(p$q_skip, log = TRUE))
+      p$q_skip <- stats::plogis(p$q_skip)
+    }
+    p$d_true <- replace(judge$label / judge$scale, free, p$d_true)
+    sum(plain_cells(p, kinds, fit$options)) +
+      jacobian +
+      plain_skill_prior(p, judge, fit$options)
+  }
+}
+
+# The default model's gradient in closed form, since AOJ is too large to nudge.
+plain_skill_gradient <- function(fit, upars) {
+  kinds <- cell_kinds(fit$data, fit$options)
+  p <- lapply(constrain_pars(fit, upars), as.vector)
+  z <- outer(-p$d_true, p$pf, `+`) / p$sigma
+  skip <- p$q_skip[col(z)]
+  hazard <- function(z) exp(dnorm(z, log = TRUE) - pnorm(z, log.p = TRUE))
+  either <- (kinds == "either") / (skip + (1 - skip) * pnorm(-z))
+  by_z <- (kinds == "solved") *
+    hazard(z) -
+    (kinds == "failed") * hazard(-z) -
+    either * (1 - skip) * dnorm(z)
+  by_logit <- (kinds == "skipped") *
+    (1 - skip) -
+    (kinds %in% c("solved", "failed")) * skip +
+    either * skip * (1 - skip) * pnorm(z)
+  label <- fit$data$label / fit$data$scale
+  skill <- (p$pf - p$mu_pf) / p$s_pf
+  c(
+    colSums(by_z) / p$sigma - skill / p$s_pf,
+    -rowSums(by_z) / p$sigma - (p$d_true - label) / 0.1^2,
+    colSums(by_logit) + 1 - 2 * p$q_skip,
+    sum(skill) / p$s_pf - (p$mu_pf - mean(label)),
+    sum(skill^2 - 1) + 1 - p$s_pf^2,
+    -sum(by_z * z) + 1 - p$sigma^2
+  )
+}
+
+posterior_upars <- function(fit, draws) {
+  lapply(draws, function(draw) unconstrain_pars(fit, draw_as_list(fit, draw)))
+}
+
+expect_plain_density <- function(fit) {
+  plain <- plain_skill_density(fit)
+  points <- posterior_upars(fit, c(10, 30, 50))
+  slope <- numeric_gradient(plain, points[[1]])
+  on_each_path({
+    gaps <- vapply(points, function(u) log_prob(fit, u) - plain(u), 0)
+    expect_lt(diff(range(gaps)), 0.01)
+    expect_lt(relative_gap(grad_log_prob(fit, points[[1]]), slope), 1e-4)
+  })
+}

@@ -1,0 +1,7 @@
+library(hmcfit)
+judge <- if (nzchar(Sys.getenv("HMCFIT_DATA"))) aoj_data() else simulate_judge()
+fit <- fit_skill(judge)
+print(fit)
+print(head(ranking(fit), 10), digits = 3, row.names = FALSE)
+ggplot2::ggsave("out/ranking.png", plot(fit), width = 6, height = 7, dpi = 150)
+cat("Saved the ranking figure as out/ranking.png\n")
