@@ -21,9 +21,9 @@ demo: install
 test: lint check unit
 
 lint: tools
-	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
-	$(CC) $(C_FLAGS) $(C_WARNINGS) -fsyntax-only $(C_SOURCES)
-	echo $(C_SOURCES) | xargs -n 8 -P 2 \
+	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	@$(CC) $(C_FLAGS) $(C_WARNINGS) -fsyntax-only $(C_SOURCES)
+	@echo $(C_SOURCES) | xargs -n 8 -P 2 \
 	  sh -c 'clang-tidy --quiet "$$@" -- $(C_FLAGS)' clang-tidy
 	Rscript tools/lint.R
 
@@ -43,7 +43,7 @@ vignettes: tools
 generate: tools
 	Rscript tools/write-makevars.R
 	Rscript -e 'roxygen2::roxygenise(load_code = "source")'
-	clang-format -i $(C_SOURCES) $(C_HEADERS)
+	@clang-format -i $(C_SOURCES) $(C_HEADERS)
 
 install:
 	sh tools/install-system.sh Rscript:r-base-core cc:r-base-dev

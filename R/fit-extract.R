@@ -98,7 +98,7 @@ as.matrix.hmcfit <- function(x, pars = NULL, ...) {
 #' @export
 as.data.frame.hmcfit <- function(
   x,
-  row.names = NULL, # nolint: object_name_linter.
+  row.names = NULL,
   optional = FALSE,
   pars = NULL,
   ...

@@ -1,5 +1,5 @@
-# Some of our exports share a name with rstan's, tidyr's or magrittr's. Whichever
-# package is attached last, each must still serve its own objects.
+# Some of our exports share a name with rstan's, tidyr's or magrittr's.
+# Whichever package is attached last, each must still serve its own objects.
 
 # The function that would have been found had hmcfit not been attached.
 masked <- function(name, object = NULL) {

@@ -106,7 +106,7 @@ selection_draws <- function(fit, selection) {
   if (is.null(selection$columns)) {
     return(derive(fit, selection$name, selection$index))
   }
-  draws <- fit$draws[,, selection$columns, drop = FALSE]
+  draws <- fit$draws[, , selection$columns, drop = FALSE]
   dim(draws) <- c(draw_count(fit), length(selection$columns))
   draws
 }

@@ -47,9 +47,10 @@ aoj_url <- paste0(
 )
 
 aoj_checksums <- c(
-  data.csv = "264add34739ecce6794fbf8be272539c5ac892d213fafd9524d8e3532c25723a",
-  names.json = "2f2f494568673e46babb545edc49e3fdb001d4e84f71478863c3bc9ffb49460d"
+  "264add34739ecce6794fbf8be272539c5ac892d213fafd9524d8e3532c25723a",
+  "2f2f494568673e46babb545edc49e3fdb001d4e84f71478863c3bc9ffb49460d"
 )
+names(aoj_checksums) <- c("data.csv", "names.json")
 
 is_intact <- function(path, name) {
   file.exists(path) && cli::hash_file_sha256(path) == aoj_checksums[[name]]

@@ -49,8 +49,10 @@ as_labels <- function(x) {
   extreme <- which(is.nan(x) | abs(x) > 1e100)
   if (length(extreme) > 0) {
     fail(c(
-      "{.arg difficulty} has {some_of(x[extreme])} at position {some_of(extreme)}.",
-      i = "Labels must be finite and under 1e100. Use NA for an unrated problem."
+      "{.arg difficulty} has {some_of(x[extreme])} at position
+       {some_of(extreme)}.",
+      i = "Labels must be finite and under 1e100. Use NA for an unrated
+           problem."
     ))
   }
   x

@@ -33,7 +33,8 @@ matrix_cells <- function(solves) {
   odd <- which(entries$x != 1 | is.nan(entries$x))
   if (length(odd) > 0) {
     fail(c(
-      "{.arg solves} may hold only 0, 1 and NA, but has {some_of(entries$x[odd])},
+      "{.arg solves} may hold only 0, 1 and NA, but has
+       {some_of(entries$x[odd])},
        first in row {entries$i[odd[1]]}, column {entries$j[odd[1]]}.",
       i = "For counts or scores, pass a comparison such as {.code solves > 0}."
     ))
@@ -70,8 +71,10 @@ labels_by_row <- function(label, solves) {
     transposed()
   }
   fail(c(
-    "{.arg difficulty} has {length(label)} label{?s} for {nrow(solves)} problem{?s}.",
-    i = "Give one for each row of {.arg solves}, with NA for an unrated problem."
+    "{.arg difficulty} has {length(label)} label{?s} for {nrow(solves)}
+     problem{?s}.",
+    i = "Give one for each row of {.arg solves}, with NA for an unrated
+         problem."
   ))
 }
 

@@ -148,7 +148,7 @@ overview.skill_fit <- function(fit) {
         "difficulties()."
       )
     ),
-    sampler = "HMC by blocks (users, problems, the rest), with shift and stretch moves",
+    sampler = "HMC by blocks, with exact shift and stretch moves",
     pars = names(dims)[lengths(dims) == 0]
   )
 }

@@ -52,9 +52,9 @@ mu_pf ~ normal(mean(D), 1);  s_pf, sigma ~ half-normal(1)
 }\if{html}{\out{</div>}}
 
 A user who tries a problem solves it with chance
-\code{pnorm((pf[n] - d_true[q]) / sigma)}. An untouched problem whose label is more
-than \code{band} below the user's hardest solve counts as skipped, one more than
-\code{band} above it as failed, and any other as either. Draws are in scaled
+\code{pnorm((pf[n] - d_true[q]) / sigma)}. An untouched problem whose label is
+more than \code{band} below the user's hardest solve counts as skipped, one more
+than \code{band} above it as failed, and any other as either. Draws are in scaled
 units; tables and plots are in label units.
 
 The band is read from the data, so it is an approximation and not a

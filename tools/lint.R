@@ -1,4 +1,3 @@
-library(hmcfit)
 folders <- c("R", "tests", "tools", "data-raw", "inst")
 files <- list.files(folders, "\\.R$", recursive = TRUE, full.names = TRUE)
 lints <- Filter(length, lapply(files, lintr::lint))

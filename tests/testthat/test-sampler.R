@@ -10,7 +10,7 @@ sample_target <- function(covariance, df, algorithm) {
     list(algorithm = algorithm, seed = 1, iter = 8000),
     0
   )
-  run_chains(spec, settings, matrix(NA_real_, dim, 4))$draws[,, seq_len(dim)]
+  run_chains(spec, settings, matrix(NA_real_, dim, 4))$draws[, , seq_len(dim)]
 }
 
 expect_target <- function(covariance, df = Inf) {
@@ -20,7 +20,7 @@ expect_target <- function(covariance, df = Inf) {
     for (p in c(0.02, 0.5, 0.8, 0.98)) {
       expect_means(unit < qt(p, df), p)
     }
-    same_sign <- unit[,, 1, drop = FALSE] * unit[,, 2, drop = FALSE] > 0
+    same_sign <- unit[, , 1, drop = FALSE] * unit[, , 2, drop = FALSE] > 0
     expect_means(same_sign, 0.5 + asin(cov2cor(covariance)[1, 2]) / pi)
   }
 }
