@@ -60,7 +60,6 @@ log_prob.hmcfit <- function(
 grad_log_prob.hmcfit <- function(object, upars, adjust_transform = TRUE, ...) {
   check_no_dots(...)
   upars <- check_upars(object, upars)
-  choose_vector_path()
   spec <- model_spec(object)
   density <- .Call(ffi_log_density, spec, upars - spec$shift)
   if (!check_flag(adjust_transform)) {
@@ -107,12 +106,11 @@ unconstrain_pars.hmcfit <- function(object, pars, ...) {
   if (!is.list(pars)) {
     refuse(pars, "pars", "a named list")
   }
-  upars <- to_unconstrained(object, pars, "pars")
-  if (anyNA(upars)) {
-    absent <- setdiff(names(parameter_dims(object)), names(pars))
+  absent <- setdiff(names(parameter_dims(object)), names(pars))
+  if (length(absent) > 0) {
     fail("{.arg pars} needs a value for {some_of(absent, Inf)} too.")
   }
-  upars
+  to_unconstrained(object, pars, "pars")
 }
 
 check_upars <- function(fit, upars) {

@@ -30,7 +30,6 @@ new_fit <- function(class, data, options) {
 }
 
 sample_fit <- function(fit, settings) {
-  vector_path <- choose_vector_path()
   spec <- model_spec(fit)
   init <- initial_points(fit, spec, settings$init, settings$chains)
   run <- run_chains(spec, settings, init)
@@ -42,7 +41,6 @@ sample_fit <- function(fit, settings) {
   fit$sampler <- c(
     settings[setdiff(names(settings), c("init", "cores", "refresh"))],
     list(
-      vector_path = vector_path,
       stats = run$stats,
       seconds = run$seconds,
       starts = run$starts + spec$shift
@@ -64,6 +62,7 @@ check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
     refuse(fit, arg, paste0("a fit from fit_", maker, "()"))
   }
   check_format(fit, arg)
+  choose_vector_path()
   variables <- sum(vapply(parameter_dims(fit), prod, 0)) + 1
   shape <- dim(fit$draws)
   intact <- is.double(fit$draws) &&

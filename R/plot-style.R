@@ -59,18 +59,25 @@ plot_intervals <- function(table, centre, names) {
     ) +
     bar("lower50", "upper50", colour = safe_colours[["sky"]], linewidth = 2.2) +
     ggplot2::geom_point(ggplot2::aes(x = .data$centre), size = 1.1) +
+    named_rows(names) +
+    ggplot2::labs(caption = "Dot: median. Box: 50% interval. Whiskers: 95%.")
+}
+
+# The axis and theme of a figure with a row for each name, the first on top.
+named_rows <- function(names) {
+  list(
     ggplot2::scale_y_continuous(
       NULL,
-      breaks = table$row,
+      breaks = rev(seq_along(names)),
       labels = names,
       expand = ggplot2::expansion(add = 0.8)
-    ) +
-    ggplot2::labs(caption = "Dot: median. Box: 50% interval. Whiskers: 95%.") +
-    figure_theme() +
+    ),
+    figure_theme(),
     ggplot2::theme(
       axis.text.y = ggplot2::element_text(
-        size = if (nrow(table) > 30) 7 else 9
+        size = if (length(names) > 30) 7 else 9
       ),
       panel.grid.major.y = ggplot2::element_line(linewidth = 0.2)
     )
+  )
 }

@@ -61,8 +61,8 @@ to_unconstrained <- function(fit, values, arg) {
 check_parameter_value <- function(value, dim, name, arg) {
   shaped <- length(dim) < 2 || identical(dim(value), as.integer(dim))
   sized <- is.numeric(value) && length(value) == prod(dim)
-  if (!shaped || !sized || !all(is.finite(value))) {
+  if (!shaped || !sized || anyNA(value)) {
     size <- if (length(dim)) paste(dim, collapse = " x ") else "1"
-    refuse(value, paste0(arg, "$", name), paste(size, "finite numbers"))
+    refuse(value, paste0(arg, "$", name), paste(size, "numbers"))
   }
 }

@@ -63,6 +63,7 @@ check_settings <- function(
       thin = check_count(thin),
       seed = check_count(seed %||% sample.int(.Machine$integer.max, 1), 0),
       init = init,
+      vector_path = choose_vector_path(),
       cores = check_count(cores %||% default_cores(), max = 1024),
       refresh = if (!is.null(refresh)) check_number(refresh)
     ),

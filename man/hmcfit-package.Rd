@@ -17,7 +17,7 @@ seed repeats its draws only on the same path.
 }
 
 \author{
-\strong{Maintainer}: hmcfit maintainers \email{maintainers@users.noreply.hmcfit.example}
+\strong{Maintainer}: hmcfit maintainers \email{maintainers@example.org}
 
 }
 \keyword{internal}

@@ -16,7 +16,9 @@ model unpack_model(SEXP spec) {
   static const struct {
     const char *name;
     model (*unpack)(SEXP spec);
-  } models[] = {{"skill", unpack_skill}, {"elliptical", unpack_elliptical}};
+  } models[] = {{"skill", unpack_skill},
+                {"sparse", unpack_sparse},
+                {"elliptical", unpack_elliptical}};
   const char *name = text_field(spec, "model");
   size_t i = 0;
   while (strcmp(models[i].name, name) != 0) {

@@ -17,6 +17,10 @@ SEXP ffi_log_density(SEXP spec, SEXP points);
 SEXP ffi_constrain(SEXP spec, SEXP point);
 SEXP ffi_summarise(SEXP draws, SEXP options);
 SEXP ffi_rank_draws(SEXP draws, SEXP options);
+SEXP ffi_local_prior(SEXP list);
+SEXP ffi_column_moments(SEXP x);
+SEXP ffi_centred_gram(SEXP list);
+SEXP ffi_product(SEXP left, SEXP right);
 
 /* Reading named lists. Users can edit a fit, so every type, length and index
  * is checked here before the rest of the C code trusts it. */
@@ -42,7 +46,8 @@ draws_view view_draws(SEXP draws);
 double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank);
 
 model unpack_model(SEXP spec);
-model unpack_skill(SEXP spec);
+model unpack_skill(SEXP list);
+model unpack_sparse(SEXP list);
 
 /* Runs tasks on `threads` threads while R's own calls `tick` (which may be
  * NULL) and watches for interrupts. No thread outlives the call. */

@@ -14,6 +14,10 @@ static const R_CallMethodDef entries[] = {
     ENTRY(ffi_constrain, 2),
     ENTRY(ffi_summarise, 2),
     ENTRY(ffi_rank_draws, 2),
+    ENTRY(ffi_local_prior, 1),
+    ENTRY(ffi_column_moments, 1),
+    ENTRY(ffi_centred_gram, 1),
+    ENTRY(ffi_product, 2),
     {NULL, NULL, 0},
 };
 

@@ -38,8 +38,9 @@ typedef struct {
 
   /* Optional: what `algorithm = "auto"` does in a sweep, in this order. */
   /* Any update that leaves the posterior invariant. It returns the new log
-   * density, or NaN if it does not know it. */
-  double (*exact_moves)(void *work, rng *random, double *x);
+   * density, or NaN if it does not know it. It may tune itself while
+   * `adapting`. */
+  double (*exact_moves)(void *work, rng *random, bool adapting, double *x);
   const block_group *groups;
   size_t group_count;
   /* Sweeps an iteration: more where they are cheap but mix slowly, and none

@@ -81,3 +81,8 @@ stan_run <- function(
 cpu_seconds <- function(time) {
   sum(time[c("user.self", "sys.self")])
 }
+
+# Of one chain, with a row a draw.
+smallest_ess <- function(draws) {
+  min(apply(draws, 2, posterior::ess_bulk), na.rm = TRUE)
+}

@@ -10,6 +10,10 @@ KERNEL double dot(const double *a, const double *b, size_t count) {
     even += load_doubles(a + i) * load_doubles(b + i);
     odd += load_doubles(a + i + DOUBLES) * load_doubles(b + i + DOUBLES);
   }
+  if (i + DOUBLES <= count) {
+    even += load_doubles(a + i) * load_doubles(b + i);
+    i += DOUBLES;
+  }
   double sum = sum_doubles(even + odd);
   for (; i < count; i++) sum += a[i] * b[i];
   return sum;
@@ -30,6 +34,23 @@ KERNEL double centre(double *x, size_t count) {
   }
   for (size_t i = whole; i < count; i++) x[i] -= mean;
   return mean;
+}
+
+INLINE void add_scaled(double *y, double factor, const double *x,
+                       size_t count) {
+  size_t i = 0;
+  for (; i + DOUBLES <= count; i += DOUBLES) {
+    store_doubles(y + i, load_doubles(y + i) + factor * load_doubles(x + i));
+  }
+  for (; i < count; i++) y[i] += factor * x[i];
+}
+
+KERNEL void multiply(double *to, double factor, const double *a,
+                     const double *b, size_t count) {
+  for (size_t i = 0; i < count; i += DOUBLES) {
+    const doubles part = factor * load_doubles(a + i);
+    store_doubles(to + i, b ? part * load_doubles(b + i) : part);
+  }
 }
 
 #endif

@@ -38,6 +38,18 @@ typedef struct {
   double value, by_level, by_log_sharpness, by_log_odds;
 } cell_sum;
 
+enum { TILE = 8 };
+
+/* Column-major; see math/matrix.h. */
+typedef struct {
+  double *values;
+  size_t rows, columns, stride;
+} matrix;
+
+static inline double *column(const matrix *self, size_t index) {
+  return self->values + index * self->stride;
+}
+
 /* Inputs may be read up to one vector past their end. */
 typedef struct {
   const char *name;
@@ -51,6 +63,18 @@ typedef struct {
   double (*dot)(const double *a, const double *b, size_t count);
   /* Subtracts the mean, and returns it. */
   double (*centre)(double *x, size_t count);
+  /* y += factor x */
+  void (*add_scaled)(double *y, double factor, const double *x, size_t count);
+  /* to = factor a b, for whole tiles; b may be NULL. */
+  void (*multiply)(double *to, double factor, const double *a, const double *b,
+                   size_t count);
+  /* sum += a b'. If a is b, only the lower triangle is sure to be done. */
+  void (*add_product)(const matrix *sum, const matrix *a, const matrix *b);
+  /* a += factor x x', in columns `first` onwards. */
+  void (*add_rank_one)(const matrix *a, size_t first, const double *x,
+                       double factor);
+  /* In place, in the lower triangle. False unless `a` is positive definite. */
+  bool (*cholesky)(const matrix *a);
 } kernel_table;
 
 extern const kernel_table baseline_kernels, avx2_kernels, avx512_kernels;

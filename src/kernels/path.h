@@ -1,6 +1,7 @@
 /* Every kernel, compiled once by each path-*.c for its own vector width. */
 #include "kernels/cells.h"
 #include "kernels/dense.h"
+#include "kernels/tiles.h"
 
 const kernel_table PATH_TABLE = {
     .name = PATH_NAME,
@@ -8,4 +9,9 @@ const kernel_table PATH_TABLE = {
     .tabulate_cells = tabulate_cells,
     .dot = dot,
     .centre = centre,
+    .add_scaled = add_scaled,
+    .multiply = multiply,
+    .add_product = add_product,
+    .add_rank_one = add_rank_one,
+    .cholesky = cholesky,
 };

@@ -122,11 +122,11 @@ static void flat_moves(skill_mover *self, rng *random, double *x) {
   const double width = 1 / sqrt((double)problems);
   self->reads_cells = false;
   double density = density_at(self, x);
-  if (data->popularity) travel(self, trade, 4 * width, random, &density, x);
+  if (data->popularity) travel(self, trade, 12 * width, random, &density, x);
   /* One fixed difficulty pins the scale. */
   if (data->levels < data->sides[USERS].spec.count + problems) return;
-  travel(self, shift, width / 2, random, &density, x);
-  travel(self, stretch, 2 * width, random, &density, x);
+  travel(self, shift, 2 * width, random, &density, x);
+  travel(self, stretch, 6 * width, random, &density, x);
 }
 
 /* Where members are vague, a population's scale and its members form a funnel.
@@ -134,14 +134,14 @@ static void flat_moves(skill_mover *self, rng *random, double *x) {
 static void funnel_moves(skill_mover *self, rng *random, double *x) {
   const judge *data = self->judge;
   const double users = (double)data->sides[USERS].spec.count;
-  const double width = 4 / sqrt((double)data->sides[PROBLEMS].spec.count);
+  const double width = 8 / sqrt((double)data->sides[PROBLEMS].spec.count);
   const bool skills = rng_uniform(random) * users < FEW_USERS;
   const bool sigmas =
       data->spec.log_sigma_at == ABSENT && rng_uniform(random) < 0.5;
   if (!skills && !sigmas) return;
   self->reads_cells = true;
   double density = density_at(self, x);
-  if (skills) travel(self, spread_skills, 4 / sqrt(users), random, &density, x);
+  if (skills) travel(self, spread_skills, 8 / sqrt(users), random, &density, x);
   if (!sigmas) return;
   travel(self, widen_sigmas, width / 2, random, &density, x);
   travel(self, spread_sigmas, 2 * width, random, &density, x);

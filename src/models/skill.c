@@ -85,7 +85,8 @@ static void constrain(void *work, const double *x, double *outputs) {
   }
 }
 
-static double exact_moves(void *work, rng *random, double *x) {
+static double exact_moves(void *work, rng *random, bool adapting, double *x) {
+  (void)adapting;
   mover_run(((skill_work *)work)->mover, random, x);
   return NAN;
 }

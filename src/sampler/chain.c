@@ -57,7 +57,8 @@ static double transition(chain *self, warmup_phase phase,
        left--) {
     phase.closes_window = closes_window && left == 1;
     if (self->target->exact_moves) {
-      log_density = self->target->exact_moves(self->work, random, self->x);
+      log_density = self->target->exact_moves(self->work, random,
+                                              phase.adapting, self->x);
     }
     if (!self->blocks) continue;
     log_density =

@@ -38,7 +38,10 @@ vector_paths <- function() {
 on_each_path <- function(code) {
   code <- substitute(code)
   for (path in vector_paths()) {
-    withr::with_envvar(c(HMCFIT_SIMD = path), eval(code, parent.frame()))
+    withr::with_envvar(c(HMCFIT_SIMD = path), {
+ choose_vector_path()
+ eval(code, parent.frame())
+})
   }
 }
 

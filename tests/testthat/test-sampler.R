@@ -79,7 +79,7 @@ test_that("init takes a function or a list, in part or whole", {
   expect_equal(start(short_fit(init = 0))$mu_pf, 0)
   expect_refusal(short_fit(init = list(sigma = 1)), "each of the 4 chains")
   expect_refusal(short_fit(init = function() list(sigma = -1)), "outside")
-  expect_refusal(short_fit(init = function() list(pf = 1)), "40 finite numbers")
+  expect_refusal(short_fit(init = function() list(pf = 1)), "40 numbers")
   expect_error(short_fit(init = function() list(sigma = 1e-30)), "no start")
 })
 

@@ -1,0 +1,82 @@
+#' Shrinkage factors and variable selection
+#'
+#' A term's shrinkage factor `kappa` is near 1 if the prior has removed it, and
+#' near 0 if it keeps its least-squares size. The effective number of
+#' coefficients is the sum of `1 - kappa`. Both readings are exact for
+#' uncorrelated columns, and approximate otherwise.
+#'
+#' @param fit A fit from [fit_sparse()].
+#' @param method String. `"interval"` selects terms whose interval excludes 0,
+#'   and `"kappa"` those whose mean `kappa` is under 1/2.
+#' @param level Number: the probability of the intervals.
+#' @return `shrinkage()` gives a data frame of `term`, `kappa` (its mean),
+#'   `lower` and `upper`. Its attribute `effective` has the mean and bounds of
+#'   the effective number of coefficients, and is printed with it.
+#'   `select_variables()` gives the names of the selected terms.
+#' @seealso [dkappa()] for the prior. `plot(fit, "coefficients")` and
+#'   `plot(fit, "shrinkage")` draw the `n = 30` largest standardised effects.
+#' @export
+#' @examples
+#' fit <- fit_sparse(mpg ~ ., mtcars)
+#' shrinkage(fit)
+#' select_variables(fit, "kappa")
+#' plot(fit, "shrinkage")
+shrinkage <- function(fit, level = 0.95) {
+  check_fit(fit, "sparse_fit")
+  probs <- 0.5 + c(-1, 1) * check_number(level, 0, 1) / 2
+  kept <- 0
+  parts <- lapply(
+    in_batches(ncol(fit$data$x), draw_count(fit)),
+    function(index) {
+      kappa <- draws_of(fit, "kappa", index)
+      kept <<- kept + length(index) - rowSums(kappa)
+      describe_draws(kappa, probs)[, c("mean", percent(probs)), drop = FALSE]
+    }
+  )
+  table <- data.frame(
+    fit$data$columns$name,
+    do.call(rbind, parts),
+    row.names = NULL
+  )
+  effective <- c(mean(kept), stats::quantile(kept, probs))
+  structure(
+    rlang::set_names(table, c("term", "kappa", "lower", "upper")),
+    effective = rlang::set_names(effective, c("mean", "lower", "upper")),
+    class = c("sparse_shrinkage", "data.frame")
+  )
+}
+
+#' @export
+print.sparse_shrinkage <- function(x, digits = 3, ...) {
+  print(as.data.frame(x), digits = digits, ...)
+  effective <- attr(x, "effective")
+  if (!is.null(effective)) {
+    cat(sprintf(
+      "Effective number of coefficients: %.1f [%.1f, %.1f]\n",
+      effective[1],
+      effective[2],
+      effective[3]
+    ))
+  }
+  invisible(x)
+}
+
+#' @rdname shrinkage
+#' @export
+select_variables <- function(fit, method = "interval", level = 0.95) {
+  check_fit(fit, "sparse_fit")
+  names <- fit$data$columns$name
+  probs <- signif(0.5 + c(-1, 1) * check_number(level, 0, 1) / 2, 12)
+  if (check_choice(method, c("interval", "kappa")) == "kappa") {
+    return(names[mean_kappa(fit) < 0.5])
+  }
+  stored <- if (all(probs %in% usual_probs)) usual_probs else probs
+  bounds <- summaries(fit, select_pars(fit, "beta"), stored)$overall
+  names[bounds[, percent(probs[1])] > 0 | bounds[, percent(probs[2])] < 0]
+}
+
+mean_kappa <- function(fit) {
+  unlist(lapply(in_batches(ncol(fit$data$x), draw_count(fit)), function(index) {
+    colMeans(draws_of(fit, "kappa", index))
+  }))
+}

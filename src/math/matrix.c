@@ -1,0 +1,50 @@
+#include "math/matrix.h"
+
+#include <math.h>
+
+#include "math/vector.h"
+#include "runtime/memory.h"
+
+matrix matrix_new(size_t rows, size_t columns) {
+  return (matrix){NEW(double, padded(rows) * padded(columns)), rows, columns,
+                  padded(rows)};
+}
+
+matrix matrix_from(const double *values, size_t rows, size_t columns) {
+  const matrix self = matrix_new(rows, columns);
+  for (size_t j = 0; j < columns; j++) {
+    copy_vector(column(&self, j), values + j * rows, rows);
+  }
+  return self;
+}
+
+void matrix_zero(const matrix *self) {
+  zero_vector(self->values, self->stride * padded(self->columns));
+}
+
+void solve_lower(const matrix *factor, double *x) {
+  for (size_t j = 0; j < factor->rows; j++) {
+    const double *below = column(factor, j) + j;
+    x[j] /= below[0];
+    kernels->add_scaled(x + j + 1, -x[j], below + 1, factor->rows - j - 1);
+  }
+}
+
+void solve_upper(const matrix *factor, double *x) {
+  for (size_t j = factor->rows; j-- > 0;) {
+    const double *below = column(factor, j) + j;
+    x[j] -= kernels->dot(below + 1, x + j + 1, factor->rows - j - 1);
+    x[j] /= below[0];
+  }
+}
+
+double half_log_determinant(const matrix *factor) {
+  double sum = 0, product = 1;
+  for (size_t j = 0; j < factor->rows; j++) {
+    product *= column(factor, j)[j];
+    if (product < 1e100 && product > 1e-100) continue;
+    sum += log(product);
+    product = 1;
+  }
+  return sum + log(product);
+}

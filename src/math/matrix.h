@@ -1,0 +1,27 @@
+#ifndef HMCFIT_MATH_MATRIX_H
+#define HMCFIT_MATH_MATRIX_H
+
+#include "kernels/kernels.h"
+
+/* Column-major matrices whose columns are padded with zeros to whole tiles. R's
+ * BLAS is not used: it may be the slow reference build, or start threads inside
+ * ours. */
+
+static inline size_t padded(size_t count) {
+  return (count + TILE - 1) / TILE * TILE;
+}
+
+/* A zeroed matrix, and a copy of an unpadded one. */
+matrix matrix_new(size_t rows, size_t columns);
+matrix matrix_from(const double *values, size_t rows, size_t columns);
+
+void matrix_zero(const matrix *self);
+
+/* Solves L x = b or L' x = b in place, where L is a Cholesky factor. */
+void solve_lower(const matrix *factor, double *x);
+void solve_upper(const matrix *factor, double *x);
+
+/* Half the log determinant of L L'. */
+double half_log_determinant(const matrix *factor);
+
+#endif

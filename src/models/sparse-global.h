@@ -1,0 +1,23 @@
+#ifndef HMCFIT_MODELS_SPARSE_GLOBAL_H
+#define HMCFIT_MODELS_SPARSE_GLOBAL_H
+
+#include "models/sparse-normal.h"
+#include "models/sparse-wide.h"
+
+/* Updates tau, sigma and the slab with every beta integrated out. */
+typedef struct global_updater global_updater;
+
+/* It works with whichever of `tall` and `wide` is not NULL. */
+global_updater *globals_new(const regression *data, const normal_block *tall,
+                            wide_solver *wide);
+
+/* If true, that solver is factored at the new scales, and the betas must be
+ * drawn afresh. If false, nothing has changed. */
+bool update_globals(global_updater *self, sparse_state *state, rng *random);
+
+/* Scales all three together, to the far side of their mode. `misfit` is
+ * y' M^-1 y. Alternating this with updates of lambda travels faster than
+ * independent draws would. */
+void reflect_globals(sparse_state *state, double misfit, rng *random);
+
+#endif

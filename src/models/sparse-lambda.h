@@ -1,0 +1,20 @@
+#ifndef HMCFIT_MODELS_SPARSE_LAMBDA_H
+#define HMCFIT_MODELS_SPARSE_LAMBDA_H
+
+#include "models/sparse-state.h"
+
+/* All that the data say of one beta: its likelihood is
+ * exp((score * beta - information * beta^2 / 2) / sigma^2). */
+typedef struct {
+  double information, score;
+  double floor; /* lambda must stay above this */
+} evidence;
+
+/* Updates lambda[j] with beta[j] integrated out, so there is no funnel. Returns
+ * whether it moved. */
+bool update_lambda(sparse_state *state, size_t j, evidence seen, rng *random);
+
+/* Moves tau against every lambda, which leaves the likelihood alone. */
+void trade_scales(sparse_state *state, rng *random);
+
+#endif
