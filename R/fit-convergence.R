@@ -28,13 +28,21 @@ convergence <- function(fit) {
   )
 }
 
+most_rhat <- 1.01
+least_ess <- function(fit) 100 * ncol(fit$draws)
+
+has_mixed <- function(fit) {
+  state <- convergence(fit)
+  isTRUE(state$rhat <= most_rhat && state$ess >= least_ess(fit))
+}
+
 # Lines that say what is wrong and what to do; none if the fit has converged.
 complaints <- function(fit) UseMethod("complaints")
 
 #' @export
 complaints.hmcfit <- function(fit) {
   state <- convergence(fit)
-  needed <- 100 * ncol(fit$draws)
+  needed <- least_ess(fit)
   if (is.na(state$rhat) || is.na(state$ess)) {
     return(c(
       x = "There are too few distinct draws to judge.",
@@ -42,7 +50,7 @@ complaints.hmcfit <- function(fit) {
     ))
   }
   mixing <- c(
-    x = if (state$rhat > 1.01) {
+    x = if (state$rhat > most_rhat) {
       sprintf("Rhat is %.3f for %s, above 1.01.", state$rhat, state$rhat_at)
     },
     x = if (state$ess < needed) {
@@ -62,10 +70,12 @@ complaints.hmcfit <- function(fit) {
 }
 
 longer_run <- function(sampler) {
-  sprintf(
-    "Run longer: `iter = %.0f, warmup = %.0f`.",
-    4 * sampler$iter,
-    4 * sampler$warmup
+  longer <- 4 *
+    unlist(sampler[c("iter", "warmup", if (sampler$thin > 1) "thin")])
+  paste0(
+    "Run longer: `",
+    toString(sprintf("%s = %.0f", names(longer), longer)),
+    "`."
   )
 }
 
@@ -85,6 +95,7 @@ warn_if_unconverged <- function(fit) {
   if (length(lines) > 0) {
     rlang::warn(c("The fit has not converged.", lines), "hmcfit_unconverged")
   }
+  fit
 }
 
 verdict <- function(fit) {

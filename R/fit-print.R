@@ -6,9 +6,14 @@ print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
   about <- overview(x)
   method <- if (x$sampler$algorithm == "auto") about$sampler else "plain NUTS"
   run <- sprintf(
-    "%s of %s, after %s of warm-up, by %s.",
+    "%s of %s%s, after %s of warm-up, by %s.",
     counted(ncol(x$draws), "chain"),
     counted(nrow(x$draws), "draw"),
+    if (x$sampler$thin > 1) {
+      sprintf(" (1 in %s kept)", big(x$sampler$thin))
+    } else {
+      ""
+    },
     big(x$sampler$warmup),
     method
   )

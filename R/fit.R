@@ -49,10 +49,31 @@ sample_fit <- function(fit, settings) {
   fit
 }
 
-# The last step of every fit, and of anything that changes its draws.
-conclude <- function(fit, cores = default_cores()) {
+# If the user left the length to us, a run that has not converged is made again,
+# longer and thinned to the same size, for as long as that stays affordable.
+# `tidy` does whatever must come before the draws are judged.
+run_fit <- function(fit, settings, tidy = identity) {
+  affordable <- if (settings$own_length) 1 else longest_thinning(fit)
+  repeat {
+    result <- with_summaries(tidy(sample_fit(fit, settings)), settings$cores)
+    if (4 * settings$thin > affordable || has_mixed(result)) {
+      return(warn_if_unconverged(result))
+    }
+    rm(result)
+    lengths <- c("iter", "warmup", "thin")
+    settings[lengths] <- lapply(settings[lengths], `*`, 4L)
+  }
+}
+
+# Sampling may take about this long unasked, on one usual core.
+patience_seconds <- 150
+
+longest_thinning <- function(fit) {
+  min(16, patience_seconds / (5000 * iteration_seconds(fit)))
+}
+
+with_summaries <- function(fit, cores = default_cores()) {
   fit$summaries <- summarise_array(fit$draws, cores = cores)
-  warn_if_unconverged(fit)
   fit
 }
 

@@ -27,5 +27,9 @@ log_jacobian <- function(fit, upars) UseMethod("log_jacobian")
 # (the few variables that print() and the trace plot show).
 overview <- function(fit) UseMethod("overview")
 
+# Roughly what an iteration of "auto" takes, judged from the size of the data
+# and never from a clock, so that a seed decides the draws.
+iteration_seconds <- function(fit) UseMethod("iteration_seconds")
+
 # The model's own figures, as a named list of functions; the first is plot()'s.
 figures <- function(fit) UseMethod("figures")

@@ -3,6 +3,11 @@
 #' Every `fit_*()` function takes these through `...`, with the meanings that
 #' they have in rstan. Any other name is an error.
 #'
+#' By default a fit keeps 1,000 draws a chain. If `iter`, `warmup`, `thin` and
+#' `algorithm` are all left alone and the chains have not mixed, they are run
+#' again 4 and then 16 times as long, thinned to the same size, provided that
+#' the size of the data suggests no more than a few CPU minutes.
+#'
 #' @param chains Whole number of chains, at most 1,000.
 #' @param iter Whole number of iterations a chain, warm-up included. By
 #'   default, the warm-up and 1,000 more.
@@ -63,6 +68,7 @@ check_settings <- function(
       thin = check_count(thin),
       seed = check_count(seed %||% sample.int(.Machine$integer.max, 1), 0),
       init = init,
+      own_length = !is.null(c(iter, warmup)) || thin > 1 || algorithm != "auto",
       vector_path = choose_vector_path(),
       cores = check_count(cores %||% default_cores(), max = 1024),
       refresh = if (!is.null(refresh)) check_number(refresh)

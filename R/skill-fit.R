@@ -64,6 +64,5 @@ fit_skill <- function(
     untouched = "unknown"
   )
   settings <- sampler_settings(list(...), 200L, names(formals()))
-  fit <- sample_fit(new_fit("skill_fit", data, options), settings)
-  conclude(fit, settings$cores)
+  run_fit(new_fit("skill_fit", data, options), settings)
 }

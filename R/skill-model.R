@@ -152,3 +152,13 @@ overview.skill_fit <- function(fit) {
     pars = names(dims)[lengths(dims) == 0]
   )
 }
+
+#' @export
+iteration_seconds.skill_fit <- function(fit) {
+  sizes <- lengths(fit$data[c("users", "problems")])
+  on_mesh <- fit$options$sigma == "common" && fit$options$attempts == "skip"
+  1e-6 *
+    max(sum(sizes), 300) +
+    5e-9 * nrow(fit$data$cells) +
+    if (on_mesh) 0 else 5e-9 * prod(sizes)
+}

@@ -89,13 +89,15 @@ fit_design <- function(design, settings, options) {
     check_choice(options$sigma_prior, c("jeffreys", "flat"), "sigma_prior")
   }
   design$columns <- describe_columns(design, options)
-  fit <- sample_fit(new_fit("sparse_fit", design, options), settings)
-  # With more columns than rows, only sampling finds a few that fit exactly.
+  run_fit(new_fit("sparse_fit", design, options), settings, check_sigma)
+}
+
+# With more columns than rows, only sampling finds a few that fit exactly.
+check_sigma <- function(fit) {
   if (
-    stats::median(draws_of(fit, "sigma")) <
-      1e-5 * response_scale(design)[["unit"]]
+    stats::median(draws_of(fit, "sigma")) < 1e-5 * response_scale(fit$data)$unit
   ) {
     refuse_perfect_fit()
   }
-  conclude(fit, settings$cores)
+  fit
 }

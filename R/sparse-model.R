@@ -199,3 +199,9 @@ leading_terms <- function(fit, count) {
   effect <- stored_summary(fit, "beta")[, "mean"] * fit$data$columns$unit
   utils::head(order(-abs(effect)), count)
 }
+
+#' @export
+iteration_seconds.sparse_fit <- function(fit) {
+  count <- ncol(fit$data$x)
+  5e-7 * count + 1e-10 * min(dim(fit$data$x))^2 * count
+}

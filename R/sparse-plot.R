@@ -46,6 +46,8 @@ plot_shrinkage <- function(fit, n = 30) {
   ggplot2::ggplot(bars) +
     ggplot2::geom_rect(
       fill = safe_colours[["sky"]],
+      colour = safe_colours[["sky"]],
+      linewidth = 0.25,
       ggplot2::aes(
         xmin = .data$left,
         xmax = .data$left + 1 / bins,

@@ -102,8 +102,12 @@ standard_rows <- function(design, response) {
   centre <- c(design$columns$centre, response$centre)
   unit <- c(design$columns$unit, response$unit)[used]
   if (nrow(design$x) <= length(used)) {
-    rows <- t((t(cbind(design$x, design$y)) - centre)[used, , drop = FALSE] / unit)
-    return(if (design$intercept) project_out(qr(rep(1, nrow(rows))), rows) else rows)
+    rows <- t(
+      (t(cbind(design$x, design$y)) - centre)[used, , drop = FALSE] / unit
+    )
+    return(
+      if (design$intercept) project_out(qr(rep(1, nrow(rows))), rows) else rows
+    )
   }
   gram <- .Call(
     ffi_centred_gram,
@@ -181,7 +185,9 @@ check_spare_rows <- function(reduced) {
       i = "Give at least two more than the intercept and unpenalised columns."
     ))
   }
-  if (nrow(reduced$x) == 0) refuse_perfect_fit()
+  if (nrow(reduced$x) == 0) {
+    refuse_perfect_fit()
+  }
   span <- qr(t(gram_root(
     product(reduced$x, reduced$x) + diag(1e-300, nrow(reduced$x))
   )))

@@ -105,7 +105,8 @@ static bool is_crowded(const sparse_state *state) {
   const double count = (double)data->count;
   const double reach = state->scale[TAU] / state->scale[SIGMA] *
                        sqrt(data->total_squares / count);
-  return count * reach / (1 + reach) > 0.6 * data->spec.observations;
+  const double rows = data->spec.observations;
+  return count * reach / (1 + reach) > fmin(2 * rows, rows / 2 + 0.15 * count);
 }
 
 static void update_locals(sparse_work *self, bool adapting, rng *random) {

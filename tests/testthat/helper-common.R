@@ -39,9 +39,9 @@ on_each_path <- function(code) {
   code <- substitute(code)
   for (path in vector_paths()) {
     withr::with_envvar(c(HMCFIT_SIMD = path), {
- choose_vector_path()
- eval(code, parent.frame())
-})
+      choose_vector_path()
+      eval(code, parent.frame())
+    })
   }
 }
 
