@@ -52,7 +52,7 @@ summarise_array <- function(
   columns = seq_len(dim(draws)[3]),
   probs = usual_probs,
   diagnose = TRUE,
-  cores = default_cores()
+  cores = cores_for(length(columns) * nrow(draws) * ncol(draws) / 4)
 ) {
   ranked <- nrow(draws) %/% 2 * 2 * ncol(draws)
   ranks <- pmin((seq_len(2 * ranked) + 1) / 2, ranked)
@@ -145,4 +145,10 @@ describe_draws <- function(draws, probs = usual_probs) {
 
 column_quantiles <- function(draws, probs) {
   describe_draws(draws, probs)[, percent(probs), drop = FALSE]
+}
+
+# Of each column.
+log_mean_exp <- function(logs) {
+  peak <- vapply(seq_len(ncol(logs)), function(j) max(logs[, j]), 0)
+  peak + log(colMeans(exp(logs - rep(peak, each = nrow(logs)))))
 }

@@ -70,10 +70,6 @@ affordable <- function(fit, pars) {
   pars
 }
 
-show_bytes <- function(bytes) {
-  format(structure(bytes, class = "object_size"), "auto", standard = "SI")
-}
-
 select_one <- function(label, dims, row_major) {
   name <- sub("\\[[0-9, ]+\\]$", "", label)
   check_names(rlang::set_names(name), names(dims), "parameter")

@@ -72,7 +72,7 @@ longest_thinning <- function(fit) {
   min(16, patience_seconds / (5000 * iteration_seconds(fit)))
 }
 
-with_summaries <- function(fit, cores = default_cores()) {
+with_summaries <- function(fit, cores) {
   fit$summaries <- summarise_array(fit$draws, cores = cores)
   fit
 }

@@ -81,6 +81,12 @@ default_cores <- function() {
   min(unname(parallelly::availableCores()), 1024)
 }
 
+# Finding the cores takes milliseconds, which a small job cannot repay. `work`
+# is roughly in tenths of a microsecond.
+cores_for <- function(work) {
+  if (work < 2e5) 1 else default_cores()
+}
+
 check_iterations <- function(iter, warmup, usual_warmup) {
   if (!is.null(iter)) {
     iter <- check_count(iter)

@@ -28,16 +28,6 @@ check_distinct <- function(ids, what) {
   ids
 }
 
-check_columns <- function(table, columns, arg) {
-  absent <- setdiff(columns, names(table))
-  if (length(absent) > 0) {
-    fail(c(
-      "{.arg {arg}} needs a column called {some_of(absent)}.",
-      i = "Rename one of its columns: {some_of(names(table), 10)}."
-    ))
-  }
-}
-
 as_labels <- function(x) {
   if (is.ordered(x) || (is.logical(x) && all(is.na(x)))) {
     x <- as.integer(x)

@@ -38,17 +38,6 @@ explain_failure <- function(code, context) {
   })
 }
 
-plain_columns <- function(data) {
-  if (is.matrix(data)) {
-    data <- as.data.frame(plain_numbers(data))
-  }
-  if (is.data.frame(data) && any(vapply(data, inherits, NA, "integer64"))) {
-    data <- as.data.frame(data)
-    data[] <- lapply(data, plain_numbers)
-  }
-  data
-}
-
 formula_design <- function(formula, data, intercept, na_action) {
   context <- "The formula does not fit the data"
   frame <- explain_failure(
@@ -95,35 +84,18 @@ formula_design <- function(formula, data, intercept, na_action) {
 }
 
 as_response <- function(y) {
-  if (!(is.numeric(y) || is.logical(y)) || NCOL(y) != 1) {
+  if (!is_numbers(y) || NCOL(y) != 1) {
     refuse(y, "y", "one numeric response")
   }
   as.double(y)
 }
 
 as_predictors <- function(x, arg) {
-  if (is.data.frame(x)) {
-    x <- plain_columns(x)
-    text <- names(x)[!vapply(x, function(v) is.numeric(v) || is.logical(v), NA)]
-    if (length(text) > 0) {
-      fail(c(
-        "{.arg {arg}} has columns that are not numeric: {some_of(text)}.",
-        i = "Leave them out, or fit with a formula, which expands factors."
-      ))
-    }
-  }
-  plain <- is.numeric(x) ||
-    is.logical(x) ||
-    is.data.frame(x) ||
-    inherits(x, "Matrix")
-  if (!plain || length(dim(x)) > 2) {
-    refuse(x, arg, "a numeric matrix")
-  }
-  x <- as.matrix(plain_numbers(x))
-  if (!is.double(x)) {
-    storage.mode(x) <- "double"
-  }
-  unclass(x)
+  as_numeric_matrix(
+    x,
+    arg,
+    "Leave them out, or fit with a formula, which expands factors."
+  )
 }
 
 matrix_design <- function(x, y, intercept, na_action) {
@@ -151,13 +123,6 @@ matrix_design <- function(x, y, intercept, na_action) {
   list(x = x, y = y, intercept = intercept, omitted = omitted)
 }
 
-# Unnamed columns are named as lm(y ~ x) names them.
-column_names <- function(x) {
-  names <- colnames(x) %||% character(ncol(x))
-  blank <- is.na(names) | !nzchar(names)
-  replace(names, blank, paste0("x", which(blank)))
-}
-
 # The design's columns for `newdata`, or for the fitted rows.
 new_predictors <- function(design, newdata) {
   if (is.null(newdata)) {
@@ -180,12 +145,7 @@ match_predictors <- function(design, newdata) {
   }
   wanted <- colnames(design$x)
   if (!is.null(wanted) && !is.null(colnames(newdata))) {
-    if (is.data.frame(newdata)) {
-      newdata <- as.data.frame(newdata)
-    }
-    names <- column_names(newdata)
-    check_columns(rlang::set_names(names), design$columns$name, "newdata")
-    newdata <- newdata[, match(design$columns$name, names), drop = FALSE]
+    newdata <- columns_by_name(newdata, design$columns$name)
   }
   x <- as_predictors(newdata, "newdata")
   if (ncol(x) != ncol(design$x)) {

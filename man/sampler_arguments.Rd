@@ -42,9 +42,9 @@ they have in rstan. Any other name is an error.
 }
 \details{
 By default a fit keeps 1,000 draws a chain. If \code{iter}, \code{warmup}, \code{thin} and
-\code{algorithm} are all left alone and the chains have not mixed, they are run again
-4 and then 16 times as long, thinned to the same size, provided that the size of
-the data suggests no more than a few CPU minutes.
+\code{algorithm} are all left alone and the chains have not mixed, they are run
+again 4 and then 16 times as long, thinned to the same size, provided that
+the size of the data suggests no more than a few CPU minutes.
 }
 \examples{
 judge <- simulate_judge(users = 40, problems = 30)

@@ -1,20 +1,7 @@
 #include <limits.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "ffi.h"
-
-enum { CACHE_LINE = 64 };
-
-void *call_alloc(size_t count, size_t size) {
-  const size_t slack = 2 * (size_t)CACHE_LINE;
-  if (count > (R_XLEN_T_MAX - slack) / size) {
-    Rf_error("This job needs more memory than can be addressed.");
-  }
-  char *block = R_alloc(count * size + slack, 1);
-  memset(block, 0, count * size + slack);
-  return block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE);
-}
 
 void require(bool holds, const char *name) {
   if (holds) return;

@@ -21,6 +21,9 @@ SEXP ffi_local_prior(SEXP list);
 SEXP ffi_column_moments(SEXP x);
 SEXP ffi_centred_gram(SEXP list);
 SEXP ffi_product(SEXP left, SEXP right);
+SEXP ffi_mixture_rows(SEXP spec, SEXP draws, SEXP options);
+SEXP ffi_relabel(SEXP spec, SEXP draws, SEXP options);
+SEXP ffi_physical_memory(void);
 
 /* Reading named lists. Users can edit a fit, so every type, length and index
  * is checked here before the rest of the C code trusts it. */
@@ -47,6 +50,7 @@ double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank);
 
 model unpack_model(SEXP spec);
 model unpack_skill(SEXP list);
+model unpack_mixture(SEXP list);
 model unpack_sparse(SEXP list);
 
 /* Runs tasks on `threads` threads while R's own calls `tick` (which may be

@@ -38,7 +38,7 @@ typedef struct {
   double value, by_level, by_log_sharpness, by_log_odds;
 } cell_sum;
 
-enum { TILE = 8 };
+enum { TILE = 8, ROW_GROUP = 16 };
 
 /* Column-major; see math/matrix.h. */
 typedef struct {
@@ -75,6 +75,14 @@ typedef struct {
                        double factor);
   /* In place, in the lower triangle. False unless `a` is positive definite. */
   bool (*cholesky)(const matrix *a);
+  /* y += a x */
+  void (*add_combination)(double *y, const matrix *a, const double *x);
+  /* The softmax of each row's products with the columns of `coefficients`, with
+   * the largest product and the sum of the exponentials less that. `features`
+   * has ROW_GROUP rows at a time, feature after feature. `shares` needs room
+   * for whole groups and an even number of columns. */
+  void (*softmax_rows)(const double *features, const matrix *coefficients,
+                       const matrix *shares, double *peak, double *total);
 } kernel_table;
 
 extern const kernel_table baseline_kernels, avx2_kernels, avx512_kernels;

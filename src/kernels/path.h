@@ -1,6 +1,7 @@
 /* Every kernel, compiled once by each path-*.c for its own vector width. */
 #include "kernels/cells.h"
 #include "kernels/dense.h"
+#include "kernels/softmax.h"
 #include "kernels/tiles.h"
 
 const kernel_table PATH_TABLE = {
@@ -14,4 +15,6 @@ const kernel_table PATH_TABLE = {
     .add_product = add_product,
     .add_rank_one = add_rank_one,
     .cholesky = cholesky,
+    .add_combination = add_combination,
+    .softmax_rows = softmax_rows,
 };

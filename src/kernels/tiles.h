@@ -86,4 +86,20 @@ KERNEL void add_rank_one(const matrix *a, size_t first, const double *x,
   }
 }
 
+KERNEL void add_combination(double *y, const matrix *a, const double *x) {
+  for (size_t row = 0; row < a->rows; row += DOUBLES) {
+    const double *from = a->values + row;
+    doubles sums[4] = {load_doubles(y + row)};
+    size_t j = 0;
+    for (; j + 4 <= a->columns; j += 4) {
+#pragma GCC unroll 4
+      for (size_t i = 0; i < 4; i++)
+        sums[i] += x[j + i] * load_doubles(from + (j + i) * a->stride);
+    }
+    for (; j < a->columns; j++)
+      sums[0] += x[j] * load_doubles(from + j * a->stride);
+    store_doubles(y + row, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+  }
+}
+
 #endif

@@ -1,0 +1,29 @@
+# Asking the system for more memory than it has can get R killed, so large
+# results are sized first.
+
+memory_limit <- function() {
+  getOption("hmcfit.memory_limit") %||%
+    min(.Call(ffi_physical_memory) / 2, Inf, na.rm = TRUE)
+}
+
+check_memory <- function(bytes, remedy, env = parent.frame()) {
+  if (bytes <= memory_limit()) {
+    return(invisible())
+  }
+  fail(
+    c(
+      sprintf(
+        "This would take %s, over the limit of %s.",
+        show_bytes(bytes),
+        show_bytes(memory_limit())
+      ),
+      i = remedy,
+      i = "The limit is half of the machine's memory, or the option {.code hmcfit.memory_limit}, in bytes."
+    ),
+    env
+  )
+}
+
+show_bytes <- function(bytes) {
+  format(structure(bytes, class = "object_size"), "auto", standard = "SI")
+}

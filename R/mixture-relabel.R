@@ -1,0 +1,200 @@
+#' Undo label switching
+#'
+#' A mixture's posterior is the same under any renaming of its components, so
+#' draws must agree on names before they are averaged. [fit_mixture()] does this
+#' by default.
+#'
+#' `"stephens"` makes each draw's memberships as like their mean as possible.
+#' `"ecr"` matches each draw's likeliest allocation, and `"pra"` its parameters,
+#' to those of the draw with the highest density. `"aic"` orders the components
+#' by one coordinate, and warns if that coordinate does not separate them.
+#'
+#' After any method, components are ordered by falling weight (multinomial) or
+#' rising rate (Poisson). `permutations` are applied just as given.
+#'
+#' @param fit A fit from [fit_mixture()].
+#' @param method String: `"stephens"`, `"ecr"`, `"aic"` or `"pra"`.
+#' @param permutations Matrix with a row a draw, in place of a method. As in the
+#'   label.switching package, `permutations[t, k]` is the old label that moves
+#'   to `k`.
+#' @param by For `"aic"`: `"pi"`, `"lambda"`, or a category's name or number. By
+#'   default the rate, or the category that best separates the components.
+#' @return `relabel_mixture()` gives a fit with new diagnostics.
+#'   `label_switching_args()` gives a list of arguments for
+#'   `label.switching::label.switching()`, for every method but `"SJW"`; the
+#'   last slice of its `mcmc` is `pi`.
+#' @export
+#' @examples
+#' fit <- suppressWarnings(fit_mixture(simulate_dice(), 2, relabel = "none"))
+#' relabel_mixture(fit)
+#' str(label_switching_args(fit))
+relabel_mixture <- function(
+  fit,
+  method = "stephens",
+  permutations = NULL,
+  by = NULL
+) {
+  check_fit(fit, "mixture_fit")
+  if (!is.null(by) && !identical(method, "aic")) {
+    fail("{.arg by} is only for {.code method = \"aic\"}.")
+  }
+  cores <- cores_for(length(fit$data$x) * draw_count(fit) / 20)
+  if (is.null(permutations)) {
+    fit <- relabel_draws(fit, check_choice(method, relabel_methods), cores, by)
+  } else {
+    if (!missing(method)) {
+      fail("Give {.arg method} or {.arg permutations}, not both.")
+    }
+    fit <- permute_draws(fit, check_permutations(permutations, fit))
+    fit$options$relabel <- "given"
+  }
+  warn_if_unconverged(with_summaries(fit, cores))
+}
+
+# In the order of relabel_method in src/ffi-relabel.c.
+relabel_methods <- c("stephens", "ecr", "pra", "aic")
+
+pivot_draw <- function(fit) {
+  which.max(fit$draws[, , dim(fit$draws)[3]])
+}
+
+find_permutations <- function(fit, method, cores = 1, by = 1L) {
+  .Call(
+    ffi_relabel,
+    model_spec(fit),
+    fit$draws,
+    list(
+      method = match(method, relabel_methods) - 1L,
+      pivot = pivot_draw(fit) - 1L,
+      by = by - 1L,
+      cores = cores
+    )
+  )
+}
+
+relabel_draws <- function(fit, method, cores, by = NULL) {
+  permutations <- if (method == "aic") {
+    order_by_coordinate(fit, by, cores)
+  } else {
+    find_permutations(fit, method, cores)
+  }
+  key <- permuted_slice(
+    fit,
+    permutations,
+    if (is_poisson(fit)) 1 else slice_count(fit)
+  )
+  usual <- order(colMeans(key), decreasing = !is_poisson(fit))
+  fit$options$relabel <- method
+  permute_draws(fit, permutations[, usual, drop = FALSE])
+}
+
+# Where each draw's values for each slot lie within one slice of the draws. A
+# slice is one coordinate of every component.
+slice_positions <- function(permutations) {
+  seq_len(nrow(permutations)) + nrow(permutations) * (c(permutations) - 1)
+}
+
+permuted_slice <- function(fit, permutations, slice) {
+  at <- slice_positions(permutations) + length(permutations) * (slice - 1)
+  matrix(fit$draws[at], nrow(permutations))
+}
+
+slice_count <- function(fit) {
+  (dim(fit$draws)[3] - 1L) %/% fit$options$k
+}
+
+permute_draws <- function(fit, permutations) {
+  from <- slice_positions(permutations)
+  draws <- fit$draws
+  for (before in length(from) * (seq_len(slice_count(fit)) - 1)) {
+    draws[(before + 1):(before + length(from))] <- fit$draws[before + from]
+  }
+  fit$draws <- draws
+  fit
+}
+
+order_by_coordinate <- function(fit, by, cores) {
+  reference <- find_permutations(fit, "stephens", cores)
+  names <- c(if (is_poisson(fit)) "lambda" else category_names(fit), "pi")
+  # The share of draws whose labels this coordinate puts in their usual order.
+  agreement <- function(slice) {
+    values <- permuted_slice(fit, reference, slice)
+    values <- values[, order(colMeans(values)), drop = FALSE]
+    mean(rowSums(values[, -1, drop = FALSE] < values[, -ncol(values)]) == 0)
+  }
+  slice <- if (is.null(by)) {
+    which.max(vapply(seq_len(length(names) - 1), agreement, 0))
+  } else if (is.character(by)) {
+    match(check_choice(by, names), names)
+  } else {
+    check_count(by, max = length(names))
+  }
+  if (agreement(slice) < 0.95) {
+    cli::cli_warn(
+      class = "hmcfit_poor_ordering",
+      c(
+        "{.val {names[slice]}} does not separate the components: it mislabels
+       {round(100 * (1 - agreement(slice)))}% of the draws.",
+        i = "Choose another with {.arg by}, or use
+             {.code method = \"stephens\"}."
+      )
+    )
+  }
+  find_permutations(fit, "aic", cores, slice)
+}
+
+category_names <- function(fit) {
+  colnames(fit$data$x) %||% as.character(seq_len(ncol(fit$data$x)))
+}
+
+check_permutations <- function(permutations, fit) {
+  k <- fit$options$k
+  draws <- draw_count(fit)
+  valid <- is.matrix(permutations) &&
+    is.numeric(permutations) &&
+    all(dim(permutations) == c(draws, k)) &&
+    all(permutations %in% seq_len(k))
+  if (!valid || anyDuplicated(slice_positions(permutations))) {
+    refuse(
+      permutations,
+      "permutations",
+      sprintf(
+        "a %.0f x %d matrix whose rows are orders of the labels",
+        draws,
+        k
+      )
+    )
+  }
+  permutations
+}
+
+#' @rdname relabel_mixture
+#' @export
+label_switching_args <- function(fit) {
+  check_fit(fit, "mixture_fit")
+  k <- fit$options$k
+  draws <- draw_count(fit)
+  data <- take_rows(fit$data, observation_rows(fit$data, 8 * draws * k))
+  shares <- mixture_rows(fit, data, "shares")
+  dim(shares) <- c(length(shares) / k, k)
+  z <- matrix(max.col(shares, "first"), draws)
+  dim(shares) <- c(dim(z), k)
+  mcmc <- array(fit$draws, c(draws, k, slice_count(fit)))
+  pivot <- pivot_draw(fit)
+  list(
+    z = z,
+    K = k,
+    mcmc = mcmc,
+    p = shares,
+    zpivot = z[pivot, ],
+    prapivot = matrix(mcmc[pivot, , ], k),
+    constraint = 1,
+    data = if (is_poisson(fit)) c(data$x) else data$x
+  )
+}
+
+# Each row as often as its weight, if `bytes` for each would fit in memory.
+observation_rows <- function(data, bytes) {
+  check_memory(bytes * sum(data$weights), "Use fewer draws, with {.arg thin}.")
+  rep(seq_along(data$weights), data$weights)
+}

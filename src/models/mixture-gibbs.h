@@ -1,0 +1,14 @@
+#ifndef HMCFIT_MODELS_MIXTURE_GIBBS_H
+#define HMCFIT_MODELS_MIXTURE_GIBBS_H
+
+#include "models/mixture-rows.h"
+
+/* Which component each observation is in. */
+typedef struct allocation allocation;
+
+allocation *allocation_new(const mixture_rows *data);
+
+/* Draws the allocation from the view's shares, and sets its totals to match. */
+void allocate_rows(allocation *self, const mixture_view *view, rng *random);
+
+#endif

@@ -1,0 +1,62 @@
+#include "posterior/relabel.h"
+
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "posterior/assignment.h"
+#include "runtime/memory.h"
+
+/* Rows are taken a cacheful at a time. */
+enum { STRETCH = 256 };
+
+/* Without a floor, one row that the pivot rules out would outweigh the rest. */
+static const double LEAST_MEMBERSHIP = 1e-6;
+
+struct matcher {
+  assignment *solver;
+  double *gain;
+  size_t *label_in;
+};
+
+matcher *matcher_new(size_t labels) {
+  matcher *self = NEW(matcher, 1);
+  *self = (matcher){assignment_new(labels), NEW(double, labels *labels),
+                    NEW(size_t, labels)};
+  return self;
+}
+
+const size_t *match_labels(matcher *self, const matrix *draw,
+                           const matrix *target) {
+  const size_t labels = draw->columns;
+  zero_vector(self->gain, labels * labels);
+  for (size_t first = 0; first < draw->rows; first += STRETCH) {
+    const size_t count = smaller(STRETCH, draw->rows - first);
+    for (size_t label = 0; label < labels; label++) {
+      for (size_t slot = 0; slot < labels; slot++) {
+        self->gain[label * labels + slot] += kernels->dot(
+            column(draw, label) + first, column(target, slot) + first, count);
+      }
+    }
+  }
+  assign_labels(self->solver, self->gain, self->label_in);
+  return self->label_in;
+}
+
+void harden(const matrix *shares) {
+  for (size_t n = 0; n < shares->rows; n++) {
+    size_t best = 0;
+    for (size_t k = 1; k < shares->columns; k++) {
+      best = column(shares, k)[n] > column(shares, best)[n] ? k : best;
+    }
+    for (size_t k = 0; k < shares->columns; k++)
+      column(shares, k)[n] = k == best;
+  }
+}
+
+void take_logs(const matrix *sums, double draws) {
+  for (size_t k = 0; k < sums->columns; k++) {
+    double *values = column(sums, k);
+    for (size_t n = 0; n < sums->rows; n++) {
+      values[n] = log(fmax(values[n] / draws, LEAST_MEMBERSHIP));
+    }
+  }
+}
