@@ -76,7 +76,7 @@ grad_log_prob.hmcfit <- function(object, upars, adjust_transform = TRUE, ...) {
 get_num_upars.hmcfit <- function(object, ...) {
   check_fit(object)
   check_no_dots(...)
-  nrow(object$sampler$starts)
+  as.double(nrow(object$sampler$starts))
 }
 
 #' @rdname log_prob

@@ -18,7 +18,7 @@
 #' @return `extract()` gives a named list of arrays with draws first, and `lp__`
 #'   last. `as.array()` and `extract(permuted = FALSE)` give an array of
 #'   iterations by chains by parameters. `as.matrix()` and `as.data.frame()`
-#'   stack its chains, and `dimnames()` gives its names.
+#'   stack its chains, and `dimnames()` and `names()` give its names.
 #' @export
 #' @examples
 #' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
@@ -113,4 +113,23 @@ as.data.frame.hmcfit <- function(
 #' @export
 dimnames.hmcfit <- function(x) {
   draws_dimnames(ncol(x$draws), selected_names(select_pars(x)))
+}
+
+#' @rdname extract
+#' @export
+names.hmcfit <- function(x) {
+  selected_names(select_pars(x))
+}
+
+# names() is rstan's, so these two must look at the list itself.
+
+#' @importFrom utils str .DollarNames
+#' @export
+str.hmcfit <- function(object, ...) {
+  utils::str(unclass(object), ...)
+}
+
+#' @export
+.DollarNames.hmcfit <- function(x, pattern = "") {
+  grep(pattern, names(unclass(x)), value = TRUE)
 }

@@ -37,3 +37,49 @@ constrain_pars.default <- pass_on("constrain_pars")
 
 #' @export
 unconstrain_pars.default <- pass_on("unconstrain_pars")
+
+#' @export
+get_sampler_params.default <- pass_on("get_sampler_params")
+
+#' @export
+get_elapsed_time.default <- pass_on("get_elapsed_time")
+
+# tidyr's generic calls its first argument `data`.
+#' @rawNamespace S3method(tidyr::extract, hmcfit, tidyr_extract)
+tidyr_extract <- function(data, ...) extract.hmcfit(data, ...)
+
+rstan_generics <- c(
+  "extract",
+  "log_prob",
+  "grad_log_prob",
+  "get_num_upars",
+  "constrain_pars",
+  "unconstrain_pars",
+  "get_sampler_params",
+  "get_elapsed_time"
+)
+
+# Our namespace is sealed by the time rstan loads, so the S4 tables go
+# elsewhere.
+teach_rstan <- function(...) {
+  home <- new.env(parent = asNamespace("rstan"))
+  methods::setPackageName("hmcfit", home)
+  for (class in c("skill_fit", "sparse_fit", "mixture_fit")) {
+    methods::setOldClass(c(class, "hmcfit"), where = home)
+  }
+  lapply(rstan_generics, function(name) {
+    ours <- get(paste0(name, ".hmcfit"))
+    method <- function(object, ...) ours(object, ...)
+    methods::setMethod(
+      getExportedValue("rstan", name),
+      "hmcfit",
+      method,
+      where = home
+    )
+  })
+}
+
+.onLoad <- function(libname, pkgname) {
+  setHook(packageEvent("rstan", "onLoad"), teach_rstan)
+  if (isNamespaceLoaded("rstan")) teach_rstan()
+}

@@ -122,33 +122,19 @@ interval_table <- function(quantiles, name) {
   as.data.frame(table)
 }
 
-# At most `most` draws, evenly spread over the chains.
-spread_draws <- function(fit, most) {
-  total <- draw_count(fit)
-  as.integer(round(seq(1, total, length.out = min(most, total))))
+variable_summaries <- function(fit, pars, probs = usual_probs) {
+  check_fit(fit)
+  summaries(fit, select_pars(fit, pars, row_major = TRUE), probs)$overall
 }
 
-# Splits 1:count so that a matrix of `each` numbers for every one stays small.
-in_batches <- function(count, each) {
-  size <- max(1, 2^21 %/% each)
-  lapply(seq_len(ceiling(count / size)), function(batch) {
-    seq((batch - 1) * size + 1, min(batch * size, count))
-  })
+central_probs <- function(level, arg = rlang::caller_arg(level)) {
+  signif(0.5 + c(-1, 1) * check_number(level, 0, 1, arg = arg) / 2, 12)
 }
 
-# Means, sds and quantiles of a matrix with a row a draw; the result has a row
-# for each of its columns.
-describe_draws <- function(draws, probs = usual_probs) {
-  dim(draws) <- c(nrow(draws), 1, ncol(draws))
-  summarise_array(draws, probs = probs, diagnose = FALSE)$overall
-}
-
-column_quantiles <- function(draws, probs) {
-  describe_draws(draws, probs)[, percent(probs), drop = FALSE]
-}
-
-# Of each column.
-log_mean_exp <- function(logs) {
-  peak <- vapply(seq_len(ncol(logs)), function(j) max(logs[, j]), 0)
-  peak + log(colMeans(exp(logs - rep(peak, each = nrow(logs)))))
+# Summaries with the two bounds of a central interval as the last columns.
+interval_summaries <- function(fit, pars, probs) {
+  check_fit(fit)
+  asked <- if (all(probs %in% usual_probs)) usual_probs else probs
+  table <- variable_summaries(fit, pars %||% names(parameter_dims(fit)), asked)
+  table[, c("mean", "sd", "rhat", "ess_bulk", percent(probs)), drop = FALSE]
 }

@@ -113,6 +113,13 @@ narrow <- function(selection, keep) {
   selection
 }
 
-draws_of <- function(fit, name, index = TRUE) {
-  selection_draws(fit, narrow(select_pars(fit, name)[[1]], index))
+# `draws` picks some rows of a stored parameter, without copying the rest.
+draws_of <- function(fit, name, index = TRUE, draws = NULL) {
+  selection <- narrow(select_pars(fit, name)[[1]], index)
+  if (is.null(draws) || identical(draws, seq_len(draw_count(fit)))) {
+    return(selection_draws(fit, selection))
+  }
+  at <- draws +
+    rep((selection$columns - 1) * draw_count(fit), each = length(draws))
+  matrix(fit$draws[at], length(draws))
 }

@@ -22,9 +22,15 @@ NULL
 
 format_version <- 1L
 
-new_fit <- function(class, data, options) {
+# `options` are checked and complete; `arguments` are as the user gave them.
+new_fit <- function(class, data, options, arguments = options) {
   structure(
-    list(format = format_version, data = data, options = options),
+    list(
+      format = format_version,
+      data = data,
+      options = options,
+      arguments = arguments
+    ),
     class = c(class, "hmcfit")
   )
 }
@@ -39,7 +45,7 @@ sample_fit <- function(fit, settings) {
   )
   fit$draws <- run$draws
   fit$sampler <- c(
-    settings[setdiff(names(settings), c("init", "cores", "refresh"))],
+    settings[setdiff(names(settings), unkept_settings)],
     list(
       stats = run$stats,
       seconds = run$seconds,

@@ -54,7 +54,7 @@ fit_mixture <- function(
   prior_lambda = NULL,
   ...
 ) {
-  settings <- sampler_settings(list(...), 100L, names(formals()))
+  settings <- sampler_settings(list(...), mixture_warmup, names(formals()))
   if (missing(k)) {
     fail("Give {.arg k}, the number of components.")
   }
@@ -71,6 +71,8 @@ fit_mixture <- function(
     )
   )
 }
+
+mixture_warmup <- 100L
 
 fit_counts <- function(data, settings, options) {
   options$k <- check_count(options$k, max = 100, arg = "k")

@@ -174,7 +174,7 @@ label_switching_args <- function(fit) {
   check_fit(fit, "mixture_fit")
   k <- fit$options$k
   draws <- draw_count(fit)
-  data <- take_rows(fit$data, observation_rows(fit$data, 8 * draws * k))
+  data <- each_observation(fit, NULL, NULL, seq_len(draws * k))
   shares <- mixture_rows(fit, data, "shares")
   dim(shares) <- c(length(shares) / k, k)
   z <- matrix(max.col(shares, "first"), draws)
@@ -191,10 +191,4 @@ label_switching_args <- function(fit) {
     constraint = 1,
     data = if (is_poisson(fit)) c(data$x) else data$x
   )
-}
-
-# Each row as often as its weight, if `bytes` for each would fit in memory.
-observation_rows <- function(data, bytes) {
-  check_memory(bytes * sum(data$weights), "Use fewer draws, with {.arg thin}.")
-  rep(seq_along(data$weights), data$weights)
 }

@@ -33,3 +33,22 @@ iteration_seconds <- function(fit) UseMethod("iteration_seconds")
 
 # The model's own figures, as a named list of functions; the first is plot()'s.
 figures <- function(fit) UseMethod("figures")
+
+# The values that the model explains: a vector, or a matrix with a row for each.
+observed <- function(fit) UseMethod("observed")
+
+# Each observation's log likelihood, with a row a draw.
+pointwise_log_lik <- function(fit, newdata, ...) UseMethod("pointwise_log_lik")
+
+# Draws first, and then shaped as observed() is: a new response in each of
+# `draws` if `random`, and otherwise its expectation.
+predictive_draws <- function(fit, newdata, draws, random, ...) {
+  UseMethod("predictive_draws")
+}
+
+# Calls the fitting function on the fit's data, unless `arguments` has other
+# data.
+refit <- function(fit, arguments) UseMethod("refit")
+
+# Refits without the observations `held`, and gives their log likelihood.
+held_out_log_lik <- function(fit, held, settings) UseMethod("held_out_log_lik")

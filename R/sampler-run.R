@@ -13,6 +13,9 @@ run_chains <- function(spec, settings, init) {
   }
   settings$init <- init
   settings$chain_ids <- seq_len(settings$chains)
+  if (has_future_plan()) {
+    return(run_on_workers(spec, settings, report))
+  }
   .Call(ffi_sample, spec, settings, report)
 }
 

@@ -8,6 +8,9 @@
 #' again 4 and then 16 times as long, thinned to the same size, provided that
 #' the size of the data suggests no more than a few CPU minutes.
 #'
+#' If you have set a `future::plan()`, chains go to its workers, which need
+#' hmcfit installed. On like processors the draws are the same as from threads.
+#'
 #' @param chains Whole number of chains, at most 1,000.
 #' @param iter Whole number of iterations a chain, warm-up included. By
 #'   default, the warm-up and 1,000 more.
@@ -43,8 +46,18 @@ default_draws <- 1000L
 sampler_settings <- function(arguments, auto_warmup, own = NULL) {
   known <- setdiff(names(formals(check_settings)), "auto_warmup")
   check_names(arguments, known, others = setdiff(own, "..."))
-  do.call(check_settings, c(arguments, auto_warmup = auto_warmup), quote = TRUE)
+  settings <- do.call(
+    check_settings,
+    c(arguments, auto_warmup = auto_warmup),
+    quote = TRUE
+  )
+  kept <- arguments[setdiff(names(arguments), unkept_settings)]
+  c(settings, list(arguments = kept, auto_warmup = auto_warmup))
 }
+
+# A function could drag a whole workspace into a saved fit, and the other two
+# belong to the machine.
+unkept_settings <- c("init", "cores", "refresh")
 
 check_settings <- function(
   auto_warmup,

@@ -50,6 +50,7 @@ fit_skill <- function(
   ...
 ) {
   check_judge(data)
+  arguments <- mget(setdiff(names(formals()), c("data", "...")))
   steps <- diff(sort(unique(data$label)))
   label_sd <- label_sd %||% (data$scale / 10)
   band <- band %||% max(data$scale / 5, stats::median(steps), na.rm = TRUE)
@@ -64,5 +65,5 @@ fit_skill <- function(
     untouched = "unknown"
   )
   settings <- sampler_settings(list(...), 200L, names(formals()))
-  run_fit(new_fit("skill_fit", data, options), settings)
+  run_fit(new_fit("skill_fit", data, options, arguments), settings)
 }

@@ -76,10 +76,12 @@ formula_design <- function(formula, data, intercept, na_action) {
     levels = levels,
     contrasts = attr(x, "contrasts"),
     column_terms = attr(terms, "term.labels")[assign],
-    variables = intersect(
-      all.vars(stats::delete.response(terms)),
-      colnames(data)
-    )
+    source = if (!is.null(data)) {
+      as.list(plain_columns(data))[intersect(
+        all.vars(terms),
+        colnames(data) %||% names(data)
+      )]
+    }
   )
 }
 
@@ -161,9 +163,13 @@ expand_predictors <- function(design, newdata) {
   if (!is.list(newdata)) {
     refuse(newdata, "newdata", "a data frame")
   }
-  # Otherwise a variable of the same name in the workspace would stand in.
-  check_columns(newdata, design$variables, "newdata")
   terms <- stats::delete.response(design$terms)
+  # Otherwise a variable of the same name in the workspace would stand in.
+  check_columns(
+    newdata,
+    intersect(all.vars(terms), names(design$source)),
+    "newdata"
+  )
   explain_failure(context = "`newdata` does not match the fit", {
     frame <- stats::model.frame(
       terms,

@@ -70,7 +70,9 @@ fit_sparse <- function(
       prior = prior,
       standardize = standardize,
       sigma_prior = sigma_prior,
-      unpenalized = unpenalized
+      unpenalized = unpenalized,
+      intercept = intercept,
+      na.action = na.action
     )
   )
 }

@@ -26,7 +26,7 @@ predict.sparse_fit <- function(
   check_fit(object)
   check_no_dots(...)
   interval <- check_choice(interval, c("none", "credible", "prediction"))
-  probs <- 0.5 + c(-1, 1) * check_number(level, 0, 1) / 2
+  probs <- central_probs(level)
   x <- new_predictors(object$data, newdata)
   alpha <- if (object$data$intercept) {
     stored_summary(object, "alpha")[[1, "mean"]]
@@ -77,9 +77,9 @@ residuals.sparse_fit <- function(object, ...) {
 }
 
 # A function from predictors to draws of their means, with a row a draw.
-mean_drawer <- function(fit) {
-  beta <- draws_of(fit, "beta")
-  alpha <- if (fit$data$intercept) c(draws_of(fit, "alpha")) else 0
+mean_drawer <- function(fit, draws = NULL) {
+  beta <- draws_of(fit, "beta", TRUE, draws)
+  alpha <- if (fit$data$intercept) c(draws_of(fit, "alpha", 1, draws)) else 0
   function(x) product(beta, x) + alpha
 }
 

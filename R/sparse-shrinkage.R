@@ -23,7 +23,7 @@
 #' plot(fit, "shrinkage")
 shrinkage <- function(fit, level = 0.95) {
   check_fit(fit, "sparse_fit")
-  probs <- 0.5 + c(-1, 1) * check_number(level, 0, 1) / 2
+  probs <- central_probs(level)
   kept <- 0
   parts <- lapply(
     in_batches(ncol(fit$data$x), draw_count(fit)),
@@ -66,13 +66,12 @@ print.sparse_shrinkage <- function(x, digits = 3, ...) {
 select_variables <- function(fit, method = "interval", level = 0.95) {
   check_fit(fit, "sparse_fit")
   names <- fit$data$columns$name
-  probs <- signif(0.5 + c(-1, 1) * check_number(level, 0, 1) / 2, 12)
+  probs <- central_probs(level)
   if (check_choice(method, c("interval", "kappa")) == "kappa") {
     return(names[mean_kappa(fit) < 0.5])
   }
-  stored <- if (all(probs %in% usual_probs)) usual_probs else probs
-  bounds <- summaries(fit, select_pars(fit, "beta"), stored)$overall
-  names[bounds[, percent(probs[1])] > 0 | bounds[, percent(probs[2])] < 0]
+  bounds <- interval_summaries(fit, "beta", probs)
+  names[bounds[, 5] > 0 | bounds[, 6] < 0]
 }
 
 mean_kappa <- function(fit) {

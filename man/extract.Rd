@@ -7,6 +7,7 @@
 \alias{as.matrix.hmcfit}
 \alias{as.data.frame.hmcfit}
 \alias{dimnames.hmcfit}
+\alias{names.hmcfit}
 \title{Get the draws}
 \usage{
 extract(object, ...)
@@ -27,6 +28,8 @@ extract(object, ...)
 \method{as.data.frame}{hmcfit}(x, row.names = NULL, optional = FALSE, pars = NULL, ...)
 
 \method{dimnames}{hmcfit}(x)
+
+\method{names}{hmcfit}(x)
 }
 \arguments{
 \item{object, x}{A fit. Any other object goes to the \code{extract()} that this one
@@ -49,7 +52,7 @@ masks.}
 \code{extract()} gives a named list of arrays with draws first, and \code{lp__}
 last. \code{as.array()} and \code{extract(permuted = FALSE)} give an array of
 iterations by chains by parameters. \code{as.matrix()} and \code{as.data.frame()}
-stack its chains, and \code{dimnames()} gives its names.
+stack its chains, and \code{dimnames()} and \code{names()} give its names.
 }
 \description{
 These have rstan's shapes. Draws keep their order, chain after chain, so row

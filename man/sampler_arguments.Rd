@@ -45,6 +45,9 @@ By default a fit keeps 1,000 draws a chain. If \code{iter}, \code{warmup}, \code
 \code{algorithm} are all left alone and the chains have not mixed, they are run
 again 4 and then 16 times as long, thinned to the same size, provided that
 the size of the data suggests no more than a few CPU minutes.
+
+If you have set a \code{future::plan()}, chains go to its workers, which need
+hmcfit installed. On like processors the draws are the same as from threads.
 }
 \examples{
 judge <- simulate_judge(users = 40, problems = 30)

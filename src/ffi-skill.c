@@ -1,5 +1,6 @@
 #include "ffi.h"
-#include "models/skill.h"
+#include "math/scalar.h"
+#include "models/skill-pointwise.h"
 
 /* The first of `count` coordinates of a parameter, if the model has it. */
 static size_t find_coordinates(SEXP list, const char *parameter, size_t count) {
@@ -74,4 +75,46 @@ model unpack_skill(SEXP list) {
                          index_field(list, "transform", dim, TRANSFORMS)};
   unpack_layout(list, &spec);
   return skill_model(&spec);
+}
+
+typedef struct {
+  draws_view draws;
+  row_reader **rows;
+  double **x, **scratch, *out;
+} pointwise_job;
+
+enum { DRAWS_A_TASK = 16 };
+
+static void score_draws(void *context, size_t task, size_t worker,
+                        const atomic_bool *stop) {
+  const pointwise_job *job = context;
+  const size_t count = job->draws.count,
+               end = smaller((task + 1) * DRAWS_A_TASK, count);
+  for (size_t t = task * DRAWS_A_TASK; t < end && !atomic_load(stop); t++) {
+    skill_coordinates(job->rows[worker]->judge, job->draws.values + t, count,
+                      job->x[worker]);
+    user_log_likelihoods(job->rows[worker], job->x[worker],
+                         job->scratch[worker], job->out + t, count);
+  }
+}
+
+SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options) {
+  const model target = unpack_skill(spec);
+  const judge *data = target.data;
+  const size_t threads = larger(1, count_field(options, "cores"));
+  pointwise_job job = {view_draws(draws), NEW(row_reader *, threads),
+                       NEW(double *, threads), NEW(double *, threads), NULL};
+  require(job.draws.variables >= target.outputs, "draws");
+  for (size_t t = 0; t < threads; t++) {
+    job.rows[t] = rows_new(data);
+    job.x[t] = NEW(double, target.dim);
+    job.scratch[t] = NEW(double, target.dim);
+  }
+  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
+  job.out = add_array(
+      holder, 0, (size_t[]){job.draws.count, data->sides[USERS].spec.count}, 2);
+  run_tasks(score_draws, NULL, &job, job.draws.count / DRAWS_A_TASK + 1,
+            threads);
+  UNPROTECT(1);
+  return VECTOR_ELT(holder, 0);
 }

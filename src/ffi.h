@@ -24,6 +24,8 @@ SEXP ffi_product(SEXP left, SEXP right);
 SEXP ffi_mixture_rows(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_relabel(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_physical_memory(void);
+SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options);
+SEXP ffi_solve_chances(SEXP list);
 
 /* Reading named lists. Users can edit a fit, so every type, length and index
  * is checked here before the rest of the C code trusts it. */

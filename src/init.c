@@ -14,7 +14,8 @@ static const R_CallMethodDef entries[] = {
     ENTRY(ffi_local_prior, 1),     ENTRY(ffi_column_moments, 1),
     ENTRY(ffi_centred_gram, 1),    ENTRY(ffi_product, 2),
     ENTRY(ffi_mixture_rows, 3),    ENTRY(ffi_relabel, 3),
-    ENTRY(ffi_physical_memory, 0), {NULL, NULL, 0},
+    ENTRY(ffi_physical_memory, 0), ENTRY(ffi_skill_log_lik, 3),
+    ENTRY(ffi_solve_chances, 1),   {NULL, NULL, 0},
 };
 
 attribute_visible void R_init_hmcfit(DllInfo *dll);

@@ -206,4 +206,24 @@ KERNEL void tabulate_cells(const cell_row *shared, const cell_run *users,
   }
 }
 
+KERNEL double solve_chances(const pair_draws *pair, float *chances) {
+  doubles sum = {0};
+  for (size_t at = 0; at < pair->count; at += FLOATS) {
+    const floats gap =
+        load_floats(pair->skill + at) - load_floats(pair->difficulty + at);
+    const link_tail tail =
+        tail_of(gap * load_floats(pair->sharpness + at), pair->logit);
+    const floats small = tail.decay * tail.rest;
+    floats chance = choose(negative_lanes(tail.z), small, 1.0F - small);
+    if (pair->user_odds) {
+      const floats odds = load_floats(pair->user_odds + at) *
+                          times_column(1, pair->problem_odds, at);
+      chance *= odds / (1.0F + odds);
+    }
+    memcpy(chances + at, &chance, sizeof chance);
+    sum += widen(keep(first_lanes(smaller(FLOATS, pair->count - at)), chance));
+  }
+  return sum_doubles(sum);
+}
+
 #endif

@@ -38,6 +38,14 @@ typedef struct {
   double value, by_level, by_log_sharpness, by_log_odds;
 } cell_sum;
 
+/* One user and one problem over `count` draws. Odds of trying may be NULL:
+ * without the user's, the problem is surely tried. */
+typedef struct {
+  const float *skill, *difficulty, *sharpness, *user_odds, *problem_odds;
+  size_t count;
+  bool logit;
+} pair_draws;
+
 enum { TILE = 8, ROW_GROUP = 16 };
 
 /* Column-major; see math/matrix.h. */
@@ -60,6 +68,8 @@ typedef struct {
   void (*tabulate_cells)(const cell_row *shared, const cell_run *users,
                          const float *node_level, size_t nodes, double *either,
                          double *failure);
+  /* Writes the chance of a solve in each draw, and returns their sum. */
+  double (*solve_chances)(const pair_draws *pair, float *chances);
   double (*dot)(const double *a, const double *b, size_t count);
   /* Subtracts the mean, and returns it. */
   double (*centre)(double *x, size_t count);

@@ -8,6 +8,7 @@ const kernel_table PATH_TABLE = {
     .name = PATH_NAME,
     .sum_cells = sum_cells,
     .tabulate_cells = tabulate_cells,
+    .solve_chances = solve_chances,
     .dot = dot,
     .centre = centre,
     .add_scaled = add_scaled,

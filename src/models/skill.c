@@ -4,6 +4,7 @@
 #include "math/vector.h"
 #include "models/skill-likelihood.h"
 #include "models/skill-moves.h"
+#include "models/skill-pointwise.h"
 #include "models/skill-prior.h"
 #include "runtime/memory.h"
 
@@ -58,31 +59,8 @@ static void start(void *work, rng *random, double *x) {
   }
 }
 
-/* Outputs are the coordinates in order, with fixed difficulties put back. */
 static void constrain(void *work, const double *x, double *outputs) {
-  const judge *data = ((skill_work *)work)->judge;
-  const skill_spec *spec = &data->spec;
-  for (int side = 0; side < SIDES; side++) {
-    for (size_t i = 0; i < spec->sides[side].count; i++) {
-      *outputs++ = spec->origin + level_of(data, side, i, x);
-    }
-  }
-  double *by_coordinate = outputs - data->levels;
-  for (size_t i = data->levels; i < spec->dim; i++) {
-    switch (spec->transform[i]) {
-    case TRANSFORM_SHIFT:
-      by_coordinate[i] = spec->origin + x[i];
-      break;
-    case TRANSFORM_LOG:
-      by_coordinate[i] = exp(x[i]);
-      break;
-    case TRANSFORM_LOGIT:
-      by_coordinate[i] = logistic(x[i]);
-      break;
-    default:
-      by_coordinate[i] = x[i];
-    }
-  }
+  skill_outputs(((skill_work *)work)->judge, x, outputs);
 }
 
 static double exact_moves(void *work, rng *random, bool adapting, double *x) {

@@ -69,7 +69,7 @@ test_that("empty rows and columns, huge totals and spare components give no NaN"
 test_that("memberships, u and densities agree with plain R", {
   fit <- dice_fit()
   draws <- extract(fit)
-  expect_equal(mixture_membership(fit), colMeans(draws$u))
+  expect_equal(mixture_membership(fit), unname(colMeans(draws$u)))
   expect_equal(c(extract(fit, "u[3,2]")[[1]]), draws$u[, 3, 2])
   expect_identical(
     rownames(summary(fit, "theta")$summary)[1:2],

@@ -93,7 +93,11 @@ expect_enumeration <- function(fit_to, rows, k, log_marginal, log_lik_of_last) {
   density <- sum(enumerate(rows, k, log_marginal)$weight) / sum(fitted$weight)
   for (algorithm in c("auto", "nuts")) {
     fit <- fit_to(algorithm = algorithm, iter = 6000)
-    expect_means(pair_chances(extract(fit, "u")$u, pairs), together, chains = 4)
+    expect_means(
+      sharing_chances(extract(fit, "u")$u, pairs),
+      together,
+      chains = 4
+    )
     expect_means(exp(log_lik_of_last(fit)), density, chains = 4)
   }
 }

@@ -1,18 +1,17 @@
+# The first category's share differs by component, so that ordering can work.
 separated_fit <- function(k) {
-  theta <- diag(k + 1)[1:k, ] + 0.1
+  theta <- cbind(1:k / k, diag(k) + 0.1)
   x <- withr::with_seed(
     k,
     t(vapply(
       rep(1:k, 3 * (1:k) + 5),
       function(own) {
-        rmultinom(1, 60, theta[own, ])
+        rmultinom(1, 20000, theta[own, ])
       },
       integer(k + 1)
     ))
   )
-  # The first category rises with the component, so that ordering can work.
-  x[, 1] <- x[, 1] + round(4 * 1.7^rep(k:1, 3 * (1:k) + 5))
-  unchecked(fit_mixture(10 * x, k, iter = 200, seed = 1))
+  unchecked(fit_mixture(x, k, iter = 200, seed = 1))
 }
 
 test_that("every method undoes planted permutations", {
@@ -28,7 +27,7 @@ test_that("every method undoes planted permutations", {
       expect_false(identical(scrambled$draws, fit$draws))
       for (method in relabel_methods) {
         undone <- unchecked(relabel_mixture(scrambled, method))
-        expect_identical(undone$draws, fit$draws)
+        expect_true(identical(undone$draws, fit$draws))
         expect_identical(summary(undone, "pi"), summary(fit, "pi"))
       }
     }
@@ -141,8 +140,9 @@ test_that("the post's own lines work", {
 })
 
 test_that("ordering says when its coordinate does not separate", {
+  fit <- fit_mixture(cbind(dice, same = 2), 2, seed = 1)
   expect_warning(
-    unchecked(relabel_mixture(dice_fit(), "aic", by = 6)),
+    unchecked(relabel_mixture(fit, "aic", by = "same")),
     class = "hmcfit_poor_ordering"
   )
 })

@@ -3,7 +3,7 @@ test_that("the mixture agrees with Stan on what labels do not touch", {
   pairs <- rbind(1:39, 2:40)
   label_free <- function(u, theta, pi) {
     odds <- exp(apply(theta, 2, function(own) log(own) %*% c(7, 6, 2, 2, 2, 1)))
-    values <- cbind(pair_chances(u, pairs), 1e13 * rowSums(pi * odds))
+    values <- cbind(sharing_chances(u, pairs), 1e13 * rowSums(pi * odds))
     array(values, c(nrow(values) / 4, 4, ncol(values)))
   }
   theirs <- lapply(

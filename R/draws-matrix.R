@@ -1,0 +1,35 @@
+# Matrices with a row a draw.
+
+# At most `most` draws, evenly spread over the chains.
+spread_draws <- function(fit, most) {
+  total <- draw_count(fit)
+  as.integer(round(seq(1, total, length.out = min(most, total))))
+}
+
+# Splits 1:count so that a matrix of `each` numbers for every one stays small.
+in_batches <- function(count, each) {
+  size <- max(1, 2^21 %/% each)
+  lapply(seq_len(ceiling(count / size)), function(batch) {
+    seq((batch - 1) * size + 1, min(batch * size, count))
+  })
+}
+
+# Means, sds and quantiles of a matrix with a row a draw; the result has a row
+# for each of its columns.
+describe_draws <- function(draws, probs = usual_probs) {
+  dim(draws) <- c(nrow(draws), 1, ncol(draws))
+  summarise_array(draws, probs = probs, diagnose = FALSE)$overall
+}
+
+column_quantiles <- function(draws, probs) {
+  describe_draws(draws, probs)[, percent(probs), drop = FALSE]
+}
+
+column_maxima <- function(draws) {
+  vapply(seq_len(ncol(draws)), function(j) max(draws[, j]), 0)
+}
+
+log_mean_exp <- function(logs) {
+  peak <- column_maxima(logs)
+  peak + log(colMeans(exp(logs - rep(peak, each = nrow(logs)))))
+}

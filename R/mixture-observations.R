@@ -1,0 +1,113 @@
+# Here a row of weight 3 is three observations.
+
+each_observation <- function(fit, newdata, exposure, draws) {
+  data <- new_counts(fit$data, newdata, exposure)
+  check_draws_fit(sum(data$weights), draws)
+  take_rows(data, rep(seq_along(data$weights), data$weights))
+}
+
+#' @export
+observed.mixture_fit <- function(fit) {
+  x <- each_observation(fit, NULL, NULL, seq_len(ncol(fit$data$x)))$x
+  if (is_poisson(fit)) x[, 1] else x
+}
+
+#' @export
+pointwise_log_lik.mixture_fit <- function(fit, newdata, exposure = NULL, ...) {
+  check_no_dots(...)
+  mixture_log_lik(
+    fit,
+    each_observation(fit, newdata, exposure, seq_len(draw_count(fit)))
+  )
+}
+
+#' @export
+predictive_draws.mixture_fit <- function(
+  fit,
+  newdata,
+  draws,
+  random,
+  exposure = NULL,
+  ...
+) {
+  check_no_dots(...)
+  data <- each_observation(fit, newdata, exposure, rep(draws, ncol(fit$data$x)))
+  weights <- draws_of(fit, "pi", TRUE, draws)
+  own <- draws_of(fit, names(parameter_dims(fit))[1], TRUE, draws)
+  dim(own) <- c(length(weights), ncol(data$x))
+  rows <- nrow(data$x)
+  # A row of rates or probabilities for each draw of each observation.
+  means <- if (random) {
+    own[random_components(weights, rows), , drop = FALSE]
+  } else {
+    rowsum(own * c(weights), c(row(weights)))[
+      rep(seq_along(draws), rows),
+      ,
+      drop = FALSE
+    ]
+  }
+  sizes <- rep(
+    if (is_poisson(fit)) data$exposure else rowSums(data$x),
+    each = length(draws)
+  )
+  values <- if (!random) {
+    means * sizes
+  } else if (is_poisson(fit)) {
+    stats::rpois(length(means), means * sizes)
+  } else {
+    random_multinomials(sizes, means)
+  }
+  array(values, c(length(draws), rows, if (!is_poisson(fit)) ncol(data$x)))
+}
+
+# Positions in `weights`: one component for each draw, `times` over.
+random_components <- function(weights, times) {
+  left <- stats::runif(nrow(weights) * times)
+  at <- rep(seq_len(nrow(weights)), times)
+  for (k in seq_len(ncol(weights) - 1)) {
+    left <- left - weights[, k]
+    at <- at + nrow(weights) * (left > 0)
+  }
+  at
+}
+
+random_multinomials <- function(sizes, probabilities) {
+  mass <- 1
+  for (s in seq_len(ncol(probabilities))) {
+    own <- probabilities[, s]
+    share <- if (s == ncol(probabilities)) 1 else own / pmax(mass, own, 1e-300)
+    probabilities[, s] <- stats::rbinom(length(sizes), sizes, share)
+    sizes <- sizes - probabilities[, s]
+    mass <- mass - own
+  }
+  probabilities
+}
+
+#' @export
+refit.mixture_fit <- function(fit, arguments) {
+  data <- if (is.null(arguments[["x"]])) c(fit$data, observations = "rows")
+  do.call(fit_mixture, with_defaults(arguments, data), quote = TRUE)
+}
+
+#' @export
+held_out_log_lik.mixture_fit <- function(fit, held, settings) {
+  data <- fit$data
+  rows <- rep(seq_along(data$weights), data$weights)[held]
+  data$weights <- data$weights - tabulate(rows, length(data$weights))
+  without <- fit_label_free(data, settings, fit$options)
+  mixture_log_lik(without, take_rows(data, rows))
+}
+
+# For uses that do not depend on labels, where only the log density need mix.
+fit_label_free <- function(data, settings, options) {
+  options$relabel <- "none"
+  fit <- suppressWarnings(
+    fit_counts(data, settings, options),
+    classes = "hmcfit_unconverged"
+  )
+  if (in_different_modes(fit)) {
+    heading <- sprintf("With k = %d, the fit has not converged.", fit$options$k)
+    rlang::warn(c(heading, different_modes_advice(fit)), "hmcfit_unconverged")
+  }
+  fit
+}

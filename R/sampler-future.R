@@ -1,0 +1,54 @@
+# Only the user sets a plan, and cannot have done so without loading future.
+has_future_plan <- function() {
+  isNamespaceLoaded("future") && !inherits(future::plan(), "uniprocess")
+}
+
+# A chain's stream depends only on the seed and its number, so where it runs
+# makes no difference to its draws.
+run_on_workers <- function(spec, settings, report) {
+  died <- function(error) {
+    fail(c(
+      "A worker died or could not be reached, so there is no fit:
+       {conditionMessage(error)}",
+      i = "Set the {.fn future::plan} again. Workers need hmcfit, and memory
+           for a chain."
+    ))
+  }
+  runs <- tryCatch(FutureError = died, {
+    jobs <- lapply(settings$chain_ids, function(chain) {
+      own <- settings
+      own$chain_ids <- chain
+      own$init <- settings$init[, chain]
+      if (!is.null(report)) {
+        report(max(chain - future::nbrOfWorkers() - 1, 0) * settings$iter)
+      }
+      future::future(
+        run(spec, own),
+        globals = list(run = run_as_worker, spec = spec, own = own),
+        seed = NULL
+      )
+    })
+    lapply(jobs, future::value)
+  })
+  part <- function(name) lapply(runs, `[[`, name)
+  list(
+    draws = bind_chains(part("draws")),
+    stats = bind_chains(part("stats")),
+    starts = do.call(cbind, part("starts")),
+    seconds = do.call(rbind, part("seconds"))
+  )
+}
+
+run_as_worker <- function(spec, settings) {
+  .Call(ffi_choose_kernels, settings$vector_path)
+  .Call(ffi_sample, spec, settings, NULL)
+}
+
+bind_chains <- function(arrays) {
+  shape <- dim(arrays[[1]])
+  whole <- array(0, c(shape[1], length(arrays), shape[3]))
+  for (chain in seq_along(arrays)) {
+    whole[, chain, ] <- arrays[[chain]]
+  }
+  whole
+}

@@ -1,0 +1,135 @@
+# Draws of what decides a solve, for some users or some problems. Levels are
+# taken about the labels' mean, since the kernel works in single precision.
+
+user_draws <- function(fit, users, draws, tried) {
+  own <- function(name) draws_of(fit, name, users, draws)
+  names <- names(parameter_dims(fit))
+  list(
+    skill = own("pf") - difficulty_prior(fit)$origin,
+    user_odds = if (!tried) {
+      if ("q_skip" %in% names) {
+        1 / own("q_skip") - 1
+      } else if ("activity" %in% names) {
+        exp(own("activity"))
+      }
+    }
+  )
+}
+
+problem_draws <- function(fit, problems, draws, tried) {
+  own <- function(name) draws_of(fit, name, problems, draws)
+  list(
+    difficulty = own("d_true") - difficulty_prior(fit)$origin,
+    sharpness = 1 /
+      if (fit$options$sigma == "problem") {
+        own("sigma")
+      } else {
+        draws_of(fit, "sigma", 1, draws)
+      },
+    problem_odds = if (!tried && fit$options$attempts == "popularity") {
+      exp(own("popularity"))
+    }
+  )
+}
+
+# `user` and `problem` index the columns of `tables`. With `sizes`, consecutive
+# pairs are added up in groups. `output` is "mean", "draws" or "simulated".
+pair_chances <- function(
+  fit,
+  tables,
+  user,
+  problem,
+  output,
+  sizes = rep(1L, length(user))
+) {
+  draws <- nrow(tables$skill)
+  if (length(user) == 0) {
+    return(matrix(0, if (output == "mean") 1 else draws, length(sizes)))
+  }
+  .Call(
+    ffi_solve_chances,
+    c(
+      tables,
+      list(
+        draws = draws,
+        user = user - 1L,
+        problem = problem - 1L,
+        group_start = c(0L, cumsum(sizes)),
+        logit = as.integer(fit$options$link == "logit"),
+        averages = as.integer(output == "mean"),
+        simulates = as.integer(output == "simulated"),
+        seed = if (output == "simulated") {
+          sample.int(.Machine$integer.max, 1)
+        } else {
+          0L
+        },
+        cores = cores_for(length(user) * (draws / 100))
+      )
+    )
+  )
+}
+
+# The same for the fit's own users and problems, by their numbers.
+known_chances <- function(
+  fit,
+  user,
+  problem,
+  output,
+  tried,
+  draws = seq_len(draw_count(fit)),
+  ...
+) {
+  users <- unique(user)
+  problems <- unique(problem)
+  tables <- c(
+    user_draws(fit, users, draws, tried),
+    problem_draws(fit, problems, draws, tried)
+  )
+  pair_chances(
+    fit,
+    tables,
+    match(user, users),
+    match(problem, problems),
+    output,
+    ...
+  )
+}
+
+has_band <- function(fit) {
+  options <- fit$options
+  is.finite(options$band) &&
+    options$untouched == "unknown" &&
+    !all(is.na(fit$data$label))
+}
+
+check_generative <- function(fit) {
+  if (has_band(fit)) {
+    fail(c(
+      "A fit with a band cannot predict or simulate solves, since the band is
+       drawn from them.",
+      i = "Fit with {.code band = Inf} or {.code attempts = \"popularity\"}."
+    ))
+  }
+}
+
+find_members <- function(names, known, what) {
+  at <- match(as_ids(names, what), known)
+  if (anyNA(at)) {
+    fail(c(
+      "The fit has no {what} called {some_of(as_ids(names, what)[is.na(at)])}.",
+      i = "Check the spelling. New users need {.fn score_users} or a new fit."
+    ))
+  }
+  at
+}
+
+as_pairs <- function(fit, newdata) {
+  if (!is.data.frame(newdata)) {
+    refuse(newdata, "newdata", "a data frame of user and problem")
+  }
+  check_columns(newdata, c("user", "problem"), "newdata")
+  list(
+    user = find_members(newdata[["user"]], fit$data$users, "user"),
+    problem = find_members(newdata[["problem"]], fit$data$problems, "problem")
+  )
+}
