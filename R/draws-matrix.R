@@ -33,3 +33,9 @@ log_mean_exp <- function(logs) {
   peak <- column_maxima(logs)
   peak + log(colMeans(exp(logs - rep(peak, each = nrow(logs)))))
 }
+
+# Noise that is repeatable, and evenly spread in any stretch of draws. Two
+# irrational steps give independent noises.
+even_normals <- function(count, step = (sqrt(5) - 1) / 2) {
+  stats::qnorm((seq_len(count) * step) %% 1)
+}

@@ -28,17 +28,9 @@ aoj_data <- function(dir = NULL) {
       ))
     }
   }
-  table <- data.table::fread(
-    file.path(dir, "data.csv"),
-    header = TRUE,
-    data.table = FALSE
-  )
-  solves <- as.matrix(table[-(1:2)])
-  dimnames(solves) <- list(
-    table[[1]],
-    jsonlite::read_json(file.path(dir, "names.json"), TRUE)
-  )
-  skill_data(solves, table[[2]])
+  judge <- read_solves(file.path(dir, "data.csv"))
+  judge$users <- jsonlite::read_json(file.path(dir, "names.json"), TRUE)
+  judge
 }
 
 aoj_url <- paste0(

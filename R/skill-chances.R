@@ -76,7 +76,7 @@ known_chances <- function(
   problem,
   output,
   tried,
-  draws = seq_len(draw_count(fit)),
+  draws = NULL,
   ...
 ) {
   users <- unique(user)

@@ -1,41 +1,11 @@
-# Ids are text, whatever type their column has.
-as_ids <- function(x, what) {
-  if (!is.atomic(x) || !is.null(dim(x))) {
-    refuse(x, what, "a vector of names")
-  }
-  ids <- if (is.double(x) && !is.object(x)) {
-    replace(sprintf("%.15g", x), is.na(x), NA)
-  } else {
-    enc2utf8(as.character(x))
-  }
-  blank <- which(is.na(ids) | !nzchar(ids))
-  if (length(blank) > 0) {
-    fail(c(
-      "{.field {what}} is missing or empty at position {some_of(blank)}.",
-      i = "Give each a name, or remove it."
-    ))
-  }
-  ids
-}
-
-check_distinct <- function(ids, what) {
-  if (anyDuplicated(ids)) {
-    fail(c(
-      "The names of {what} have duplicates: {some_of(ids[duplicated(ids)])}.",
-      i = "Merge them, or give each its own name."
-    ))
-  }
-  ids
-}
-
 as_labels <- function(x) {
   if (is.ordered(x) || (is.logical(x) && all(is.na(x)))) {
     x <- as.integer(x)
   }
-  if (!is.numeric(x)) {
+  if (!is.numeric(x) && !is.character(x)) {
     refuse(x, "difficulty", "numbers or an ordered factor")
   }
-  x <- as.double(x)
+  x <- as_numbers(x, "difficulty")
   extreme <- which(is.nan(x) | abs(x) > 1e100)
   if (length(extreme) > 0) {
     fail(c(
@@ -48,36 +18,71 @@ as_labels <- function(x) {
   x
 }
 
-# A data frame of `problem` and `label`, from any keyed form of `difficulty`.
-problem_table <- function(difficulty) {
-  if (is.null(difficulty)) {
-    return(data.frame(problem = character(), label = numeric()))
-  }
-  if (is.data.frame(difficulty)) {
-    check_columns(difficulty, c("problem", "difficulty"), "difficulty")
-    problem <- as_ids(difficulty[["problem"]], "problem")
-    label <- as_labels(difficulty[["difficulty"]])
+# A data frame of `problem`, `label` and perhaps `released`, from any keyed form
+# of `difficulty`.
+problem_table <- function(difficulty, options = list(tz = "UTC")) {
+  table <- if (is.data.frame(difficulty)) {
+    problem_columns(difficulty, options)
+  } else if (is.null(difficulty)) {
+    data.frame(problem = character(), label = numeric())
+  } else if (!is.null(names(difficulty))) {
+    data.frame(
+      problem = as_ids(names(difficulty), "problem"),
+      label = as_labels(difficulty)
+    )
   } else {
-    label <- as_labels(difficulty)
-    if (is.null(names(difficulty))) {
-      fail(c(
-        "{.arg difficulty} does not say which label is whose.",
-        i = "Name it by problem, or pass a data frame of {.field problem} and
-             {.field difficulty}."
-      ))
-    }
-    problem <- as_ids(names(difficulty), "problem")
-  }
-  table <- data.frame(problem, label)
-  first <- table$label[match(problem, problem)]
-  clash <- problem[which(first != label | is.na(first) != is.na(label))]
-  if (length(clash) > 0) {
     fail(c(
-      "{.arg difficulty} has two labels for problem {some_of(clash)}.",
-      i = "Keep one label for each problem."
+      "{.arg difficulty} does not say which label is whose.",
+      i = "Name it by problem, or pass a data frame of {.field problem} and
+           {.field difficulty}."
     ))
   }
-  table[!duplicated(problem), ]
+  for (column in names(table)[-1]) {
+    own <- table[[column]]
+    first <- own[match(table$problem, table$problem)]
+    clash <- table$problem[which(first != own | is.na(first) != is.na(own))]
+    if (length(clash) > 0) {
+      what <- if (column == "label") "labels" else "release dates"
+      fail(
+        "There are two {what} for problem {some_of(clash)}. Keep one for each
+         problem."
+      )
+    }
+  }
+  table[!duplicated(table$problem), ]
+}
+
+problem_columns <- function(table, options) {
+  by_id <- length(find_column(names(table), "problem")) == 0 &&
+    "id" %in% plain_names(names(table))
+  own <- options$problem
+  given <- if (
+    !is.null(own) && all(plain_names(own) %in% plain_names(names(table)))
+  ) {
+    own
+  } else if (by_id) {
+    "id"
+  }
+  problem <- role_values(table, "problem", given, TRUE, NULL)
+  released <- role_values(table, "released")
+  label <- role_values(
+    table,
+    "difficulty",
+    required = is.null(released),
+    arg = NULL
+  )
+  result <- data.frame(
+    problem = as_ids(problem, "problem", attr(table, "row.names")),
+    label = as_labels(label %||% rep(NA, nrow(table)))
+  )
+  times <- if (!is.null(released)) as_times(released, "released", options)
+  if (all(is.na(times$seconds))) {
+    return(result)
+  }
+  structure(
+    cbind(result, released = times$seconds),
+    released = times["calendar"]
+  )
 }
 
 check_labels_match <- function(table, problems) {

@@ -1,18 +1,39 @@
-judge_from_matrix <- function(solves, difficulty) {
+judge_from_matrix <- function(solves, difficulty, options) {
   cells <- matrix_cells(solves)
-  ids <- function(names, count, what) {
-    check_distinct(as_ids(names %||% seq_len(count), what), what)
+  judge_from_cells(cells, dimnames(solves), dim(solves), difficulty, options)
+}
+
+# `names` and `sizes` are those of a matrix of problems by users.
+judge_from_cells <- function(cells, names, sizes, difficulty, options) {
+  ids <- function(side, what) {
+    check_distinct(as_ids(names[[side]] %||% seq_len(sizes[side]), what), what)
   }
-  users <- ids(colnames(solves), ncol(solves), "users")
-  problems <- ids(rownames(solves), nrow(solves), "problems")
+  users <- ids(2, "users")
+  problems <- ids(1, "problems")
   keyed <- is.data.frame(difficulty) ||
-    (!is.null(names(difficulty)) && !is.null(rownames(solves)))
-  label <- if (keyed || is.null(difficulty)) {
-    labels_by_name(problem_table(difficulty), problems, users)
-  } else {
-    labels_by_row(as_labels(difficulty), solves)
+    (!is.null(names(difficulty)) && !is.null(names[[1]]))
+  table <- if (keyed || is.null(difficulty)) problem_table(difficulty, options)
+  if (!is.null(options$until) || !is.null(table$released)) {
+    fail(c(
+      "A deadline or release dates need the times of submissions, which a wide
+       table lacks.",
+      i = "Give a row for each submission, or mark closed cells with NA."
+    ))
   }
-  list(users = users, problems = problems, label = label, cells = cells)
+  label <- if (is.null(table)) {
+    labels_by_row(as_labels(difficulty), sizes)
+  } else {
+    labels_by_name(table, problems, users)
+  }
+  roster <- options$users %||% users
+  cells$user <- match(users, roster)[cells$user]
+  list(
+    users = roster,
+    problems = problems,
+    label = label,
+    cells = cells[!is.na(cells$user), ],
+    record = list(users_off_roster = sum(!users %in% roster))
+  )
 }
 
 matrix_cells <- function(solves) {
@@ -63,15 +84,15 @@ transposed <- function() {
   ))
 }
 
-labels_by_row <- function(label, solves) {
-  if (length(label) == nrow(solves)) {
+labels_by_row <- function(label, sizes) {
+  if (length(label) == sizes[1]) {
     return(label)
   }
-  if (length(label) == ncol(solves)) {
+  if (length(label) == sizes[2]) {
     transposed()
   }
   fail(c(
-    "{.arg difficulty} has {length(label)} label{?s} for {nrow(solves)}
+    "{.arg difficulty} has {length(label)} label{?s} for {sizes[1]}
      problem{?s}.",
     i = "Give one for each row of {.arg solves}, with NA for an unrated
          problem."

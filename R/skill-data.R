@@ -1,32 +1,108 @@
 #' Prepare a judge's data
 #'
-#' @param solves Either a matrix with a row a problem and a column a user
-#'   (dense, or sparse from the Matrix package), holding 1 for solved, 0 for not
-#'   and `NA` for not available; or a data frame with columns `user` and
-#'   `problem` and a row a solve.
+#' @section A row a submission:
+#' Columns are found by their usual names (`user`, `user_id`, `student`,
+#' `problem`, `task`, `verdict`, `status`, `time`, `date` and so on), in any
+#' letter case. Any accepted submission makes a solve, and a problem with only
+#' failed ones was tried and failed. Pending submissions and compile errors
+#' count as neither. With no verdicts, every row is a solve.
+#'
+#' Times matter only with `until` or `released`. They may be dates, times,
+#' seconds or milliseconds since 1970, or plain numbers. A problem released
+#' after a user's last submission was not available to that user; each such cell
+#' takes some memory and time.
+#'
+#' @section A wide table:
+#' In a data frame whose first column names the problems (or the users), and
+#' which has a column for each of the others, cells may hold 1, 0, `NA`,
+#' verdicts or scores. Empty cells are untouched. With problems in rows, a
+#' column `difficulty` holds the labels.
+#'
+#' @param solves A data frame, long or wide; or a matrix with a row a problem
+#'   and a column a user (dense, or sparse from the Matrix package), holding 1
+#'   for solved, 0 for not and `NA` for not available.
 #' @param difficulty The problems' labels: a numeric vector or ordered factor in
 #'   the matrix's row order or named by problem, or a data frame with columns
-#'   `problem` and `difficulty`. An ordered factor counts as 1, 2, 3 and so on.
-#'   A problem with no label, or `NA`, is unrated.
+#'   `problem`, `difficulty` and perhaps `released`. An ordered factor counts as
+#'   1, 2, 3 and so on. A problem with no label, or `NA`, is unrated.
 #' @param scale Number that labels are divided by; by default ten elevenths of
 #'   their range. With no labels, or all equal, every problem is unrated and
 #'   difficulties are about 500 on a scale of 1000.
+#' @param users Character vector: a roster. It adds those with no submission,
+#'   and leaves out everyone else.
+#' @param until A date, time or number: later submissions are left out. A date
+#'   includes its whole day.
+#' @param user,problem,verdict,time Strings naming columns, where the usual
+#'   names miss.
+#' @param accepted,failed,ignored Vectors of verdicts to add to, or to take
+#'   from, the known ones. Verdicts match whole, in any letter case; an unknown
+#'   one is an error.
+#' @param pass Number: the least score that solves a problem.
+#' @param date_format String, as for [strptime()], for dates that are ambiguous.
+#' @param tz String: the time zone of times that name none.
 #' @return A list of class `skill_data`, for [fit_skill()].
-#' @seealso [skill_plots] for its three figures.
+#' @seealso [read_solves()] for files, and [skill_plots] for three figures.
 #' @export
 #' @examples
-#' solves <- data.frame(
-#'   user = c("u1", "u1", "u2", "u3"),
-#'   problem = c("A", "B", "A", "C")
+#' submissions <- data.frame(
+#'   user = c("u1", "u1", "u1", "u2"),
+#'   problem = c("A", "B", "B", "A"),
+#'   verdict = c("AC", "WA", "AC", "TLE")
 #' )
-#' skill_data(solves, c(A = 100, B = 300, C = 500))
-skill_data <- function(solves, difficulty = NULL, scale = NULL) {
-  judge <- if (is.data.frame(solves)) {
-    judge_from_log(solves, problem_table(difficulty))
+#' skill_data(submissions, c(A = 100, B = 300, C = 500))
+skill_data <- function(
+  solves,
+  difficulty = NULL,
+  scale = NULL,
+  users = NULL,
+  until = NULL,
+  user = NULL,
+  problem = NULL,
+  verdict = NULL,
+  time = NULL,
+  accepted = NULL,
+  failed = NULL,
+  ignored = NULL,
+  pass = NULL,
+  date_format = NULL,
+  tz = "UTC"
+) {
+  options <- check_reading(mget(names(formals())[-(1:3)]))
+  rows <- if (is.data.frame(solves)) wide_rows(names(solves), options)
+  judge <- if (!is.data.frame(solves)) {
+    judge_from_matrix(solves, difficulty, options)
+  } else if (is.null(rows)) {
+    judge_from_log(solves, problem_table(difficulty, options), options)
   } else {
-    judge_from_matrix(solves, difficulty)
+    judge_from_wide(solves, rows, difficulty, options)
+  }
+  if (length(judge$users) == 0 || length(judge$problems) == 0) {
+    fail("No submission is left. Check {.arg until} and {.arg users}.")
   }
   new_judge(judge, scale)
+}
+
+check_reading <- function(options) {
+  for (name in c("user", "problem", "verdict", "time", "date_format")) {
+    if (!is.null(options[[name]])) check_string(options[[name]], name)
+  }
+  if (!identical(options$tz, "UTC")) {
+    check_choice(options$tz, OlsonNames(), "tz")
+  }
+  if (!is.null(options$pass)) {
+    options$pass <- check_number(options$pass, arg = "pass")
+  }
+  if (!is.null(options$users)) {
+    options$users <- unique(as_ids(options$users, "users"))
+  }
+  if (!is.null(options$until)) {
+    until <- as_times(options$until, "until", options)
+    if (!is_number(until$seconds)) {
+      refuse(options$until, "until", "one date, time or number")
+    }
+    options$until <- until
+  }
+  options
 }
 
 # `judge` has `users`, `problems`, their `label`s, and `cells`: a data frame of
@@ -48,7 +124,9 @@ new_judge <- function(judge, scale = NULL) {
       problems = judge$problems,
       label = judge$label,
       scale = check_number(scale, 0, above = TRUE),
-      cells = cells
+      cells = cells,
+      released = judge$released,
+      record = judge$record
     ),
     class = "skill_data"
   )
@@ -105,31 +183,4 @@ judge_size <- function(data) {
     counted(length(data$problems), "problem"),
     counted(sum(data$cells$solved, na.rm = TRUE), "solve")
   ))
-}
-
-#' @export
-print.skill_data <- function(x, ...) {
-  check_judge(x)
-  unrated <- sum(is.na(x$label))
-  unavailable <- sum(is.na(x$cells$solved))
-  writeLines(strwrap(
-    exdent = 2,
-    c(
-      paste0("A judge with ", judge_size(x), "."),
-      if (unrated < length(x$label)) {
-        ends <- signif(c(range(x$label, na.rm = TRUE), x$scale), 6)
-        sprintf(
-          "Labels run from %s to %s; the scale is %s.",
-          ends[1],
-          ends[2],
-          ends[3]
-        )
-      },
-      if (unrated > 0) paste0("Unrated: ", counted(unrated, "problem"), "."),
-      if (unavailable > 0) {
-        paste0("Not available: ", counted(unavailable, "cell"), ".")
-      }
-    )
-  ))
-  invisible(x)
 }

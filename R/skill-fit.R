@@ -21,7 +21,29 @@
 #' generative model: it sharpens the ranking, but its intervals are too narrow,
 #' and one hard solve puts a user near the top. `band = Inf` has neither effect.
 #'
-#' @param data A judge from [skill_data()], [aoj_data()] or [simulate_judge()].
+#' @section Failures, dates and unrated problems:
+#' A recorded failure counts as tried and failed, whatever the band. A cell that
+#' was not available drops out. An unrated problem's prior is the mean and sd of
+#' the labels; it is in nobody's band, and its untouched cells count as either.
+#'
+#' @section Options:
+#' ```
+#' sigma = "problem":
+#'   log sigma[q] ~ normal(log sigma0, s_sigma)
+#'   sigma0 ~ half-normal(1);  s_sigma ~ half-normal(0.5)
+#'
+#' attempts = "popularity" (no band):
+#'   chance of trying = plogis(activity[n] + popularity[q])
+#'   activity[n]   ~ normal(mu_a, s_a)
+#'   popularity[q] ~ normal(slope * (d_true[q] - mean(D)), s_b)
+#'   mu_a, slope ~ normal(0, 5);  s_a, s_b ~ half-normal(2)
+#' ```
+#' Popularity is the better at predicting solves and at rating unrated problems.
+#' With either option, time grows with users times problems. Otherwise it grows
+#' with users plus problems plus recorded cells.
+#'
+#' @param data A judge from [skill_data()], [read_solves()], [aoj_data()] or
+#'   [simulate_judge()].
 #' @param link String: `"probit"` or `"logit"`.
 #' @param skill_df Number: the degrees of freedom of Student-t skills. `Inf`
 #'   makes them normal.
@@ -32,9 +54,15 @@
 #' @param edges String. With `"exact"` a gap of just `band` is inside the band,
 #'   so results do not depend on the labels' unit. `"floating"` leaves that to
 #'   rounding, as a Stan program does, and reproduces the published analysis.
+#' @param sigma String: one `"common"` sigma, or one for each `"problem"`.
+#' @param attempts String: users `"skip"` all problems alike, or problems differ
+#'   in `"popularity"`.
+#' @param untouched String: what a problem with no submission means. It is
+#'   `"unknown"`, or the judge knows that it was `"skipped"`, or problems are
+#'   compulsory and so it was `"failed"`. The last two have no band.
 #' @param ... [Sampler arguments][sampler_arguments].
 #' @return A [fit][hmcfit_object] of class `skill_fit`.
-#' @seealso [ranking()], [skill_plots]
+#' @seealso [ranking()], [recommend()], [score_users()], [skill_plots]
 #' @export
 #' @examples
 #' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
@@ -47,6 +75,9 @@ fit_skill <- function(
   label_sd = NULL,
   band = NULL,
   edges = "exact",
+  sigma = "common",
+  attempts = "skip",
+  untouched = "unknown",
   ...
 ) {
   check_judge(data)
@@ -60,10 +91,42 @@ fit_skill <- function(
     label_sd = check_number(label_sd, 0),
     band = check_number(band, 0, infinite = TRUE),
     edges = check_choice(edges, c("exact", "floating")),
-    sigma = "common",
-    attempts = "skip",
-    untouched = "unknown"
+    sigma = check_choice(sigma, c("common", "problem")),
+    attempts = check_choice(attempts, c("skip", "popularity")),
+    untouched = check_choice(untouched, c("unknown", "skipped", "failed"))
   )
+  if (attempts == "popularity") {
+    options$band <- Inf
+  }
+  check_skill_options(data, options, arguments$band)
   settings <- sampler_settings(list(...), 200L, names(formals()))
   run_fit(new_fit("skill_fit", data, options, arguments), settings)
+}
+
+check_skill_options <- function(data, options, given_band) {
+  popularity <- options$attempts == "popularity"
+  if (
+    isTRUE(given_band < Inf) && (popularity || options$untouched != "unknown")
+  ) {
+    fail("These options have no band. Leave out {.arg band}.")
+  }
+  if (popularity && options$untouched == "failed") {
+    fail(
+      "Compulsory problems have no popularity. Leave out {.arg attempts} or
+       {.arg untouched}."
+    )
+  }
+  if (options$untouched == "skipped" && all(data$cells$solved, na.rm = TRUE)) {
+    fail(c(
+      "With untouched problems skipped and no failure recorded, nothing limits
+       anyone's skill.",
+      i = "Include the failed submissions, or leave out {.arg untouched}."
+    ))
+  }
+  if (!any(data$cells$solved, na.rm = TRUE)) {
+    fail(
+      "Nobody solved anything. Print the data, and check its verdicts, roster
+       and deadline."
+    )
+  }
 }

@@ -31,13 +31,13 @@ skill_transforms <- list(
 
 # The prior of each difficulty, in scaled units about `origin`. Rounding makes
 # the sampler's input, and so its draws, the same whatever the labels' unit.
-difficulty_prior <- function(fit) {
-  label <- fit$data$label / fit$data$scale
-  known <- label[!is.na(label)]
+difficulty_prior <- function(fit, label = fit$data$label) {
+  scale <- fit$data$scale
+  known <- fit$data$label[!is.na(fit$data$label)] / scale
   origin <- if (length(known)) mean(known) else 0.5
   spread <- if (length(known)) stats::sd(known) else 0.25
-  sd <- ifelse(is.na(label), spread, fit$options$label_sd / fit$data$scale)
-  mean <- ifelse(is.na(label), 0, label - origin)
+  sd <- ifelse(is.na(label), spread, fit$options$label_sd / scale)
+  mean <- ifelse(is.na(label), 0, label / scale - origin)
   list(origin = origin, mean = round(mean, 10), sd = round(sd, 10))
 }
 

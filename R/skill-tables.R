@@ -9,7 +9,8 @@
 #'
 #'   `ranking()` has the best user first: `rank`, `user`, `skill`, `lower95`,
 #'   `lower50`, `upper50`, `upper95`, `rank_lower95` and `rank_upper95` (from up
-#'   to 1,000 draws), `q_skip` (its median) and `solved`.
+#'   to 1,000 draws), `q_skip` (its median; with popularity, for a typical
+#'   problem) and `solved`.
 #'
 #'   `difficulties()` keeps the data's order: `problem`, `label`, `difficulty`,
 #'   the same four bounds, and `solved`.
@@ -46,7 +47,7 @@ difficulties <- function(fit) {
 # ranking() in the data's order, without the costly interval for the rank.
 user_table <- function(fit, min_solved) {
   solved <- solve_counts(fit$data)$users
-  min_solved <- min_solved %||% min(5, stats::median(solved) / 10)
+  min_solved <- min_solved %||% usual_min_solved(solved)
   skills <- interval_table(stored_summary(fit, "pf") * fit$data$scale, "skill")
   ranked <- solved >= check_number(min_solved, 0)
   data.frame(
@@ -55,9 +56,24 @@ user_table <- function(fit, min_solved) {
     skills,
     rank_lower95 = NA_integer_,
     rank_upper95 = NA_integer_,
-    q_skip = unname(stored_summary(fit, "q_skip")[, "50%"]),
+    q_skip = median_skips(fit),
     solved = solved
   )
+}
+
+usual_min_solved <- function(solved) {
+  min(5, stats::median(solved) / 10)
+}
+
+median_skips <- function(fit) {
+  median_of <- function(name) unname(stored_summary(fit, name)[, "50%"])
+  if (fit$options$attempts == "popularity") {
+    stats::plogis(-median_of("activity"))
+  } else if (fit$options$untouched == "failed") {
+    0
+  } else {
+    median_of("q_skip")
+  }
 }
 
 best_first <- function(table) {

@@ -95,8 +95,3 @@ interval_bounds <- function(fit, x, probs, with_noise) {
   })
   do.call(rbind, c(list(matrix(0, 0, 2)), bounds))
 }
-
-# Evenly spread in any stretch, and repeatable, unlike random noise.
-even_normals <- function(count) {
-  stats::qnorm((seq_len(count) * (sqrt(5) - 1) / 2) %% 1)
-}

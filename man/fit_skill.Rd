@@ -11,11 +11,15 @@ fit_skill(
   label_sd = NULL,
   band = NULL,
   edges = "exact",
+  sigma = "common",
+  attempts = "skip",
+  untouched = "unknown",
   ...
 )
 }
 \arguments{
-\item{data}{A judge from \code{\link[=skill_data]{skill_data()}}, \code{\link[=aoj_data]{aoj_data()}} or \code{\link[=simulate_judge]{simulate_judge()}}.}
+\item{data}{A judge from \code{\link[=skill_data]{skill_data()}}, \code{\link[=read_solves]{read_solves()}}, \code{\link[=aoj_data]{aoj_data()}} or
+\code{\link[=simulate_judge]{simulate_judge()}}.}
 
 \item{link}{String: \code{"probit"} or \code{"logit"}.}
 
@@ -31,6 +35,15 @@ or the median step between labels, whichever is larger.}
 \item{edges}{String. With \code{"exact"} a gap of just \code{band} is inside the band,
 so results do not depend on the labels' unit. \code{"floating"} leaves that to
 rounding, as a Stan program does, and reproduces the published analysis.}
+
+\item{sigma}{String: one \code{"common"} sigma, or one for each \code{"problem"}.}
+
+\item{attempts}{String: users \code{"skip"} all problems alike, or problems differ
+in \code{"popularity"}.}
+
+\item{untouched}{String: what a problem with no submission means. It is
+\code{"unknown"}, or the judge knows that it was \code{"skipped"}, or problems are
+compulsory and so it was \code{"failed"}. The last two have no band.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
 }
@@ -62,11 +75,37 @@ generative model: it sharpens the ranking, but its intervals are too narrow,
 and one hard solve puts a user near the top. \code{band = Inf} has neither effect.
 }
 
+\section{Failures, dates and unrated problems}{
+
+A recorded failure counts as tried and failed, whatever the band. A cell that
+was not available drops out. An unrated problem's prior is the mean and sd of
+the labels; it is in nobody's band, and its untouched cells count as either.
+}
+
+\section{Options}{
+
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{sigma = "problem":
+  log sigma[q] ~ normal(log sigma0, s_sigma)
+  sigma0 ~ half-normal(1);  s_sigma ~ half-normal(0.5)
+
+attempts = "popularity" (no band):
+  chance of trying = plogis(activity[n] + popularity[q])
+  activity[n]   ~ normal(mu_a, s_a)
+  popularity[q] ~ normal(slope * (d_true[q] - mean(D)), s_b)
+  mu_a, slope ~ normal(0, 5);  s_a, s_b ~ half-normal(2)
+}\if{html}{\out{</div>}}
+
+Popularity is the better at predicting solves and at rating unrated problems.
+With either option, time grows with users times problems. Otherwise it grows
+with users plus problems plus recorded cells.
+}
+
 \examples{
 fit <- fit_skill(simulate_judge(users = 40, problems = 30))
 fit
 head(ranking(fit))
 }
 \seealso{
-\code{\link[=ranking]{ranking()}}, \link{skill_plots}
+\code{\link[=ranking]{ranking()}}, \code{\link[=recommend]{recommend()}}, \code{\link[=score_users]{score_users()}}, \link{skill_plots}
 }

@@ -22,7 +22,8 @@ of its 50\% and 95\% intervals.
 
 \code{ranking()} has the best user first: \code{rank}, \code{user}, \code{skill}, \code{lower95},
 \code{lower50}, \code{upper50}, \code{upper95}, \code{rank_lower95} and \code{rank_upper95} (from up
-to 1,000 draws), \code{q_skip} (its median) and \code{solved}.
+to 1,000 draws), \code{q_skip} (its median; with popularity, for a typical
+problem) and \code{solved}.
 
 \code{difficulties()} keeps the data's order: \code{problem}, \code{label}, \code{difficulty},
 the same four bounds, and \code{solved}.

@@ -4,22 +4,56 @@
 \alias{skill_data}
 \title{Prepare a judge's data}
 \usage{
-skill_data(solves, difficulty = NULL, scale = NULL)
+skill_data(
+  solves,
+  difficulty = NULL,
+  scale = NULL,
+  users = NULL,
+  until = NULL,
+  user = NULL,
+  problem = NULL,
+  verdict = NULL,
+  time = NULL,
+  accepted = NULL,
+  failed = NULL,
+  ignored = NULL,
+  pass = NULL,
+  date_format = NULL,
+  tz = "UTC"
+)
 }
 \arguments{
-\item{solves}{Either a matrix with a row a problem and a column a user
-(dense, or sparse from the Matrix package), holding 1 for solved, 0 for not
-and \code{NA} for not available; or a data frame with columns \code{user} and
-\code{problem} and a row a solve.}
+\item{solves}{A data frame, long or wide; or a matrix with a row a problem
+and a column a user (dense, or sparse from the Matrix package), holding 1
+for solved, 0 for not and \code{NA} for not available.}
 
 \item{difficulty}{The problems' labels: a numeric vector or ordered factor in
 the matrix's row order or named by problem, or a data frame with columns
-\code{problem} and \code{difficulty}. An ordered factor counts as 1, 2, 3 and so on.
-A problem with no label, or \code{NA}, is unrated.}
+\code{problem}, \code{difficulty} and perhaps \code{released}. An ordered factor counts as
+1, 2, 3 and so on. A problem with no label, or \code{NA}, is unrated.}
 
 \item{scale}{Number that labels are divided by; by default ten elevenths of
 their range. With no labels, or all equal, every problem is unrated and
 difficulties are about 500 on a scale of 1000.}
+
+\item{users}{Character vector: a roster. It adds those with no submission,
+and leaves out everyone else.}
+
+\item{until}{A date, time or number: later submissions are left out. A date
+includes its whole day.}
+
+\item{user, problem, verdict, time}{Strings naming columns, where the usual
+names miss.}
+
+\item{accepted, failed, ignored}{Vectors of verdicts to add to, or to take
+from, the known ones. Verdicts match whole, in any letter case; an unknown
+one is an error.}
+
+\item{pass}{Number: the least score that solves a problem.}
+
+\item{date_format}{String, as for \code{\link[=strptime]{strptime()}}, for dates that are ambiguous.}
+
+\item{tz}{String: the time zone of times that name none.}
 }
 \value{
 A list of class \code{skill_data}, for \code{\link[=fit_skill]{fit_skill()}}.
@@ -27,13 +61,36 @@ A list of class \code{skill_data}, for \code{\link[=fit_skill]{fit_skill()}}.
 \description{
 Prepare a judge's data
 }
+\section{A row a submission}{
+
+Columns are found by their usual names (\code{user}, \code{user_id}, \code{student},
+\code{problem}, \code{task}, \code{verdict}, \code{status}, \code{time}, \code{date} and so on), in any
+letter case. Any accepted submission makes a solve, and a problem with only
+failed ones was tried and failed. Pending submissions and compile errors
+count as neither. With no verdicts, every row is a solve.
+
+Times matter only with \code{until} or \code{released}. They may be dates, times,
+seconds or milliseconds since 1970, or plain numbers. A problem released
+after a user's last submission was not available to that user; each such cell
+takes some memory and time.
+}
+
+\section{A wide table}{
+
+In a data frame whose first column names the problems (or the users), and
+which has a column for each of the others, cells may hold 1, 0, \code{NA},
+verdicts or scores. Empty cells are untouched. With problems in rows, a
+column \code{difficulty} holds the labels.
+}
+
 \examples{
-solves <- data.frame(
-  user = c("u1", "u1", "u2", "u3"),
-  problem = c("A", "B", "A", "C")
+submissions <- data.frame(
+  user = c("u1", "u1", "u1", "u2"),
+  problem = c("A", "B", "B", "A"),
+  verdict = c("AC", "WA", "AC", "TLE")
 )
-skill_data(solves, c(A = 100, B = 300, C = 500))
+skill_data(submissions, c(A = 100, B = 300, C = 500))
 }
 \seealso{
-\link{skill_plots} for its three figures.
+\code{\link[=read_solves]{read_solves()}} for files, and \link{skill_plots} for three figures.
 }

@@ -17,6 +17,7 @@ model unpack_model(SEXP spec) {
     const char *name;
     model (*unpack)(SEXP spec);
   } models[] = {{"skill", unpack_skill},
+                {"newcomers", unpack_newcomers},
                 {"mixture", unpack_mixture},
                 {"sparse", unpack_sparse},
                 {"elliptical", unpack_elliptical}};

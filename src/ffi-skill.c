@@ -1,5 +1,6 @@
 #include "ffi.h"
 #include "math/scalar.h"
+#include "models/skill-newcomers.h"
 #include "models/skill-pointwise.h"
 
 /* The first of `count` coordinates of a parameter, if the model has it. */
@@ -75,6 +76,14 @@ model unpack_skill(SEXP list) {
                          index_field(list, "transform", dim, TRANSFORMS)};
   unpack_layout(list, &spec);
   return skill_model(&spec);
+}
+
+model unpack_newcomers(SEXP list) {
+  const model skill = unpack_skill(list);
+  const size_t count = length_of(field(list, "frozen")) / skill.outputs;
+  require(count > 0, "draws");
+  return newcomers_model(
+      &skill, real_field(list, "frozen", count * skill.outputs), count);
 }
 
 typedef struct {

@@ -52,6 +52,7 @@ double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank);
 
 model unpack_model(SEXP spec);
 model unpack_skill(SEXP list);
+model unpack_newcomers(SEXP list);
 model unpack_mixture(SEXP list);
 model unpack_sparse(SEXP list);
 

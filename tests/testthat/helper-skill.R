@@ -149,3 +149,67 @@ expect_plain_density <- function(fit) {
     expect_lt(relative_gap(grad_log_prob(fit, points[[1]]), slope), 1e-4)
   })
 }
+
+# A judge drawn from the model under `options`, written apart from
+# simulate_judge(). `recorded` is the share of failures that the log shows.
+option_judge <- function(
+  users,
+  problems,
+  options = list(),
+  recorded = 0,
+  unrated = 0,
+  closed = 0
+) {
+  label <- c(0, 1100, sample(0:11 * 100, problems - 2, TRUE))
+  label[sample(3:problems, unrated * problems)] <- NA
+  rated <- !is.na(label)
+  d <- rnorm(
+    problems,
+    ifelse(rated, label, mean(label[rated])),
+    ifelse(rated, options$label_sd %||% 100, sd(label[rated]))
+  )
+  skill <- 550 + 250 * rt(users, options$skill_df %||% Inf)
+  sigma <- 120 *
+    exp(rnorm(problems, sd = 0.4 * identical(options$sigma, "problem")))
+  luck <- if (identical(options$link, "logit")) rlogis else rnorm
+  tries <- if (identical(options$attempts, "popularity")) {
+    plogis(outer(
+      rnorm(problems, -(d - 550) / 800, 0.7),
+      rnorm(users, 0.3),
+      `+`
+    ))
+  } else {
+    rep(
+      if (identical(options$untouched, "failed")) 1 else runif(users),
+      each = problems
+    )
+  }
+  tried <- runif(users * problems) < tries
+  won <- outer(-d, skill, `+`) + sigma * luck(users * problems) > 0
+  open <- runif(users * problems) >= closed
+  at <- which(!open | tried & (won | runif(users * problems) < recorded))
+  cells <- data.frame(
+    user = col(won)[at],
+    problem = row(won)[at],
+    solved = ifelse(open[at], won[at], NA)
+  )
+  judge <- new_judge(list(
+    users = numbered("u", users),
+    problems = numbered("p", problems),
+    label = label,
+    cells = cells
+  ))
+  judge$truth <- list(skill = skill, difficulty = d)
+  judge
+}
+
+model_options <- list(
+  list(),
+  list(sigma = "problem"),
+  list(attempts = "popularity"),
+  list(untouched = "skipped"),
+  list(untouched = "failed"),
+  list(attempts = "popularity", sigma = "problem", untouched = "skipped"),
+  list(sigma = "problem", label_sd = 0, link = "logit"),
+  list(attempts = "popularity", label_sd = 0)
+)

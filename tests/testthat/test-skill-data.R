@@ -46,7 +46,7 @@ test_that("bad input is refused with its cause and remedy", {
   expect_refusal(skill_data(solves, c(x = 1, y = 2)), "Spell them alike")
   expect_refusal(skill_data(solves, c(labels, A = 5)), "two labels")
   expect_refusal(skill_data(data.frame(who = 1), labels), "column called")
-  expect_refusal(skill_data(data.frame(user = NA, problem = "A")), "position 1")
+  expect_refusal(skill_data(data.frame(user = NA, problem = "A")), "row 1")
 })
 
 test_that("names are never evaluated", {
