@@ -2,15 +2,17 @@ plain_verdicts <- function(x) {
   toupper(trimws(gsub("[ _:-]+", " ", as_text(x, "verdict"))))
 }
 
+binary_codes <- c("0" = "WA", "1" = "AC")
+
 # TRUE for a solve, FALSE for a failure and NA for neither.
 judge_verdicts <- function(values, options, codes = NULL) {
   if (!is.null(options$pass)) {
     return(as_numbers(values, "score") >= options$pass)
   }
   distinct <- unique(values)
-  text <- as_text(distinct, "verdict")
+  text <- sub("^([0-9])[.,]0+$", "\\1", as_text(distinct, "verdict"))
   if (is.null(codes) && all(text %in% c("0", "1", ""))) {
-    codes <- c("0" = "WA", "1" = "AC")
+    codes <- binary_codes
   }
   own <- list(
     solved = options$accepted,

@@ -28,11 +28,12 @@ judge_from_wide <- function(table, rows, difficulty, options) {
     lapply(columns, function(x) replace(as_text(x), is.na(x), "NA")),
     use.names = FALSE
   )
-  recorded <- which(nzchar(values) & (values != "0" | !is.null(options$pass)))
+  untouched <- c("", if (is.null(options$pass)) c("0", "0.0", "0,0", "FALSE"))
+  recorded <- which(!values %in% untouched)
   open <- values[recorded] != "NA"
   solved <- rep(NA, length(recorded))
   solved[open] <- explain_wide(
-    judge_verdicts(values[recorded[open]], options),
+    judge_verdicts(values[recorded[open]], options, binary_codes),
     rows
   )
   at <- arrayInd(recorded, c(length(ids), length(columns)))[

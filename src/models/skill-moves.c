@@ -94,6 +94,26 @@ static double spread_sigmas(const judge *data, double amount, double *x) {
                 problems->count, amount, x);
 }
 
+static double spread_activities(const judge *data, double amount, double *x) {
+  const skill_side_spec *users = &data->spec.sides[USERS];
+  return spread(data->spec.activity_population, x + users->odds_at,
+                users->count, amount, x);
+}
+
+static double spread_popularities(const judge *data, double log_factor,
+                                  double *x) {
+  const skill_side_spec *problems = &data->spec.sides[PROBLEMS];
+  const size_t at = data->spec.popularity_population;
+  const double factor = exp(log_factor);
+  for (size_t q = 0; q < problems->count; q++) {
+    const double mean = x[at] * level_of(data, PROBLEMS, q, x);
+    x[problems->odds_at + q] =
+        mean + factor * (x[problems->odds_at + q] - mean);
+  }
+  x[at + 1] += log_factor;
+  return (double)problems->count * log_factor;
+}
+
 static double density_at(const skill_mover *self, const double *x) {
   const double prior = whole_prior(self->judge, x, self->unused_gradient);
   if (!self->reads_cells) return prior;
@@ -142,6 +162,10 @@ static void funnel_moves(skill_mover *self, rng *random, double *x) {
   self->reads_cells = true;
   double density = density_at(self, x);
   if (skills) travel(self, spread_skills, 8 / sqrt(users), random, &density, x);
+  if (skills && data->popularity) {
+    travel(self, spread_activities, 16 / sqrt(users), random, &density, x);
+    travel(self, spread_popularities, 2 * width, random, &density, x);
+  }
   if (!sigmas) return;
   travel(self, widen_sigmas, width / 2, random, &density, x);
   travel(self, spread_sigmas, 2 * width, random, &density, x);

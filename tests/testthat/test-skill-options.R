@@ -32,14 +32,17 @@ test_that("a judge with no labels has the stated prior", {
   expect_plain_density(quick_skill_fit(judge))
 })
 
-test_that("blocks and plain NUTS agree under every option", {
+# NUTS cannot enter the funnel of problems' own sigmas: calibration checks
+# those.
+test_that("blocks and plain NUTS agree under every other option", {
   withr::local_seed(1)
-  for (options in model_options) {
+  for (options in Filter(function(own) is.null(own$sigma), model_options)) {
+    recorded <- if (is.null(options$untouched)) 0 else 1
     judge <- option_judge(
+      60,
       40,
-      20,
       options,
-      recorded = 1,
+      recorded,
       unrated = 0.15,
       closed = 0.1
     )
@@ -52,10 +55,7 @@ test_that("blocks and plain NUTS agree under every option", {
       )
       unchecked(do.call(fit_skill, c(arguments, options)))
     })
-    # NUTS cannot enter the neck of s_sigma's funnel, which calibration checks
-    # instead.
-    pars <- setdiff(names(parameter_dims(fits[[1]])), "s_sigma")
-    expect_same_posterior(as.array(fits[[1]], pars), as.array(fits[[2]], pars))
+    expect_same_posterior(as.array(fits[[1]]), as.array(fits[[2]]))
   }
 })
 

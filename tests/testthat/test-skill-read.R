@@ -147,6 +147,8 @@ test_that("a file that cannot be read as meant names the cause", {
     "thousands"
   )
   expect_refusal(read_lines("[{\"user\": \"u\", \"prob"), "JSON.*cut off")
+  expect_refusal(as_labels(c("800", "1.200")), "thousands")
+  expect_identical(as_labels(c("1.125", "2", "n/a")), c(1.125, 2, NA))
   expect_refusal(read_lines(character()), "empty")
   long <- readBin(
     as_file(c(clean, paste0(1:5000, ",A,AC,2024-01-15")), open = gzfile),
