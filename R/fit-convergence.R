@@ -11,7 +11,7 @@ stat_names <- c(
 sampling_stat <- function(fit, name) {
   stats <- fit$sampler$stats
   rows <- utils::tail(seq_len(nrow(stats)), nrow(fit$draws))
-  matrix(stats[rows, , match(name, stat_names)], length(rows))
+  matrix(stats[rows, , match(name, c(stat_names, "log_ratio"))], length(rows))
 }
 
 convergence <- function(fit) {
@@ -91,7 +91,8 @@ divergence_advice <- function(count, sampler) {
 }
 
 warn_if_unconverged <- function(fit) {
-  lines <- complaints(fit)
+  note_approximate(fit)
+  lines <- if (!is_approximate(fit)) complaints(fit)
   if (length(lines) > 0) {
     rlang::warn(c("The fit has not converged.", lines), "hmcfit_unconverged")
   }
@@ -99,6 +100,9 @@ warn_if_unconverged <- function(fit) {
 }
 
 verdict <- function(fit) {
+  if (is_approximate(fit)) {
+    return(approximate_verdict(fit))
+  }
   lines <- complaints(fit)
   if (length(lines) > 0) {
     return(c("Not converged.", paste(" ", lines)))

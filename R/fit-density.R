@@ -86,6 +86,7 @@ constrain_pars.hmcfit <- function(object, upars, ...) {
   upars <- check_upars(object, upars)
   spec <- model_spec(object)
   outputs <- .Call(ffi_constrain, spec, upars - spec$shift)
+  object$dropped <- NULL
   object$draws <- array(c(outputs, NA), c(1, 1, length(outputs) + 1))
   dims <- utils::head(all_dims(object), -1)
   Map(

@@ -17,7 +17,15 @@
 plot.hmcfit <- function(x, type = NULL, ...) {
   check_fit(x)
   shared <- list(trace = plot_trace, density = plot_density)
-  draw_figure(x, type, c(figures(x), shared), list(...))
+  figure <- suppressMessages(
+    draw_figure(x, type, c(figures(x), shared), list(...)),
+    "hmcfit_approximate"
+  )
+  if (is_approximate(x)) {
+    figure + ggplot2::labs(title = approximate_label)
+  } else {
+    figure
+  }
 }
 
 draw_figure <- function(x, type, choices, arguments) {

@@ -4,7 +4,12 @@ print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
   check_fit(x)
   digits <- check_count(digits, max = 15)
   about <- overview(x)
-  method <- if (x$sampler$algorithm == "auto") about$sampler else "plain NUTS"
+  method <- switch(
+    x$sampler$algorithm,
+    auto = about$sampler,
+    nuts = "plain NUTS",
+    "ADVI, which is approximate"
+  )
   run <- sprintf(
     "%s of %s%s, after %s of warm-up, by %s.",
     counted(ncol(x$draws), "chain"),
@@ -18,7 +23,7 @@ print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
     method
   )
   writeLines(c(strwrap(c(about$title, run), exdent = 2), ""))
-  table <- summary(x, pars %||% about$pars)$summary
+  table <- suppressMessages(summary(x, pars %||% about$pars))$summary
   if (is.null(pars) && !is.null(names(about$pars))) {
     rownames(table) <- names(about$pars)
   }

@@ -21,6 +21,7 @@ summary.hmcfit <- function(
   check_fit(object)
   check_no_dots(...)
   probs <- check_probabilities(probs)
+  note_approximate(object)
   found <- summaries(object, select_pars(object, pars, row_major = TRUE), probs)
   columns <- c("mean", "mcse", "sd", percent(probs), "ess_bulk", "rhat")
   overall <- found$overall[, columns, drop = FALSE]
@@ -97,6 +98,9 @@ summaries <- function(fit, selections, probs = usual_probs) {
   })
   overall <- do.call(rbind, lapply(parts, `[[`, "overall"))
   rownames(overall) <- selected_names(selections)
+  if (is_approximate(fit)) {
+    overall[, mixing_columns] <- NA
+  }
   by_chain <- do.call(
     rbind,
     lapply(parts, function(part) {

@@ -6,8 +6,14 @@ lp_dims <- list(lp__ = integer())
 # What a plain extract() or summary() computes without being asked.
 derived_byte_limit <- 2^30
 
+stored_dims <- function(fit) {
+  dims <- parameter_dims(fit)
+  c(dims[!names(dims) %in% fit$dropped], lp_dims)
+}
+
 all_dims <- function(fit) {
-  c(parameter_dims(fit), derived_dims(fit), lp_dims)
+  derived <- if (length(fit$dropped) == 0) derived_dims(fit)
+  c(utils::head(stored_dims(fit), -1), derived, lp_dims)
 }
 
 element_names <- function(name, dim, index = seq_len(prod(dim))) {
@@ -46,8 +52,15 @@ select_pars <- function(fit, pars = NULL, include = TRUE, row_major = FALSE) {
     )
     pars <- affordable(fit, setdiff(names(dims), pars))
   }
-  stored <- c(parameter_dims(fit), lp_dims)
-  sizes <- vapply(stored, prod, 0)
+  if (length(fit$dropped) > 0) {
+    lost <- intersect(
+      sub("\\[.*", "", pars),
+      c(fit$dropped, names(derived_dims(fit)))
+    )
+    if (length(lost) > 0) not_kept(fit$dropped)
+  }
+  stored <- stored_dims(fit)
+  sizes <- sizes_of(stored)
   before <- cumsum(sizes) - sizes
   lapply(unique(pars), function(label) {
     selection <- select_one(label, dims, row_major)
@@ -59,7 +72,7 @@ select_pars <- function(fit, pars = NULL, include = TRUE, row_major = FALSE) {
 }
 
 affordable <- function(fit, pars) {
-  bytes <- 8 * draw_count(fit) * vapply(derived_dims(fit), prod, 0)
+  bytes <- 8 * draw_count(fit) * sizes_of(derived_dims(fit))
   for (name in intersect(pars, names(bytes)[bytes > derived_byte_limit])) {
     cli::cli_inform(c(
       "Left out {.field {name}}, which would take {show_bytes(bytes[[name]])}.",

@@ -36,12 +36,16 @@ new_fit <- function(class, data, options, arguments = options) {
 }
 
 sample_fit <- function(fit, settings) {
+  dims <- parameter_dims(fit)
+  fit$dropped <- dropped_parameters(dims, settings$pars)
+  check_draws_size(dims, fit$dropped, settings)
   spec <- model_spec(fit)
   init <- initial_points(fit, spec, settings$init, settings$chains)
-  run <- run_chains(spec, settings, init)
+  kept <- which(rep(!names(dims) %in% fit$dropped, sizes_of(dims)))
+  run <- run_chains(spec, settings, init, kept)
   dimnames(run$draws) <- draws_dimnames(
     settings$chains,
-    variable_names(c(parameter_dims(fit), lp_dims))
+    variable_names(stored_dims(fit))
   )
   fit$draws <- run$draws
   fit$sampler <- c(
@@ -80,6 +84,9 @@ longest_thinning <- function(fit) {
 
 with_summaries <- function(fit, cores) {
   fit$summaries <- summarise_array(fit$draws, cores = cores)
+  if (is_approximate(fit)) {
+    fit$summaries$overall[, mixing_columns] <- NA
+  }
   fit
 }
 
@@ -90,7 +97,7 @@ check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
   }
   check_format(fit, arg)
   choose_vector_path()
-  variables <- sum(vapply(parameter_dims(fit), prod, 0)) + 1
+  variables <- sum(sizes_of(stored_dims(fit)))
   shape <- dim(fit$draws)
   intact <- is.double(fit$draws) &&
     length(shape) == 3 &&

@@ -98,6 +98,7 @@ posterior_interval.hmcfit <- function(object, prob = 0.9, pars = NULL, ...) {
 #' @rdname hmcfit_interop
 #' @exportS3Method generics::tidy
 tidy.hmcfit <- function(x, pars = NULL, conf.level = 0.95, ...) {
+  note_approximate(x)
   table <- interval_summaries(x, pars, central_probs(conf.level))
   data.frame(
     term = rownames(table),

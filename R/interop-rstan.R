@@ -38,7 +38,7 @@ get_sampler_params.hmcfit <- function(object, inc_warmup = TRUE, ...) {
   }
   lapply(seq_len(ncol(stats)), function(chain) {
     matrix(
-      stats[rows, chain, ],
+      stats[rows, chain, seq_along(stat_names)],
       length(rows),
       dimnames = list(NULL, stat_names)
     )
@@ -58,6 +58,7 @@ get_elapsed_time.hmcfit <- function(object, ...) {
 #' @export
 as_stanfit <- function(fit) {
   check_fit(fit)
+  note_approximate(fit)
   check_installed("rstan", "to make a stanfit")
   selections <- select_pars(fit)
   draws <- draws_array(fit, selections)

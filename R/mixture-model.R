@@ -122,7 +122,7 @@ iteration_seconds.mixture_fit <- function(fit) {
 overview.mixture_fit <- function(fit) {
   data <- fit$data
   dims <- parameter_dims(fit)
-  whole <- sum(vapply(dims, prod, 0)) <= 16
+  whole <- sum(sizes_of(dims)) <= 16
   list(
     title = c(
       sprintf(

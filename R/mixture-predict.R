@@ -51,6 +51,7 @@ predict.mixture_fit <- function(
     type,
     c("membership", "cluster", "density", "log_density")
   )
+  note_approximate(object)
   data <- new_counts(object$data, newdata, exposure)
   if (type %in% c("membership", "cluster")) {
     shares <- mixture_rows(object, data, "mean")

@@ -18,6 +18,7 @@ run_on_workers <- function(spec, settings, report) {
     jobs <- lapply(settings$chain_ids, function(chain) {
       own <- settings
       own$chain_ids <- chain
+      own$cores <- 1L
       own$init <- settings$init[, chain]
       if (!is.null(report)) {
         report(max(chain - future::nbrOfWorkers() - 1, 0) * settings$iter)

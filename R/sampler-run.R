@@ -1,5 +1,5 @@
 # Returns the list that ffi_sample() makes.
-run_chains <- function(spec, settings, init) {
+run_chains <- function(spec, settings, init, kept) {
   report <- NULL
   if (shows_progress(settings$refresh)) {
     bar <- cli::cli_progress_bar(
@@ -11,12 +11,20 @@ run_chains <- function(spec, settings, init) {
     }
     redraws <- cli::is_dynamic_tty()
   }
-  settings$init <- init
-  settings$chain_ids <- seq_len(settings$chains)
+  settings <- c_settings(settings, init, kept)
   if (has_future_plan()) {
     return(run_on_workers(spec, settings, report))
   }
   .Call(ffi_sample, spec, settings, report)
+}
+
+# `kept` numbers the outputs to store.
+c_settings <- function(settings, init, kept) {
+  settings$init <- init
+  settings$kept <- as.integer(kept) - 1L
+  settings$chain_ids <- seq_len(settings$chains)
+  settings$algorithm <- match(settings$algorithm, algorithms) - 1L
+  settings
 }
 
 shows_progress <- function(refresh) {

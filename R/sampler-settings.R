@@ -11,7 +11,8 @@
 #' If you have set a `future::plan()`, chains go to its workers, which need
 #' hmcfit installed. On like processors the draws are the same as from threads.
 #'
-#' @param chains Whole number of chains, at most 1,000.
+#' @param chains Whole number of chains, at most 1,000; by default 4, or 1 for
+#'   ADVI.
 #' @param iter Whole number of iterations a chain, warm-up included. By
 #'   default, the warm-up and 1,000 more.
 #' @param warmup Whole number of warm-up iterations. By default half of `iter`,
@@ -23,7 +24,8 @@
 #'   each chain, or a function that returns one (it may take `chain_id`).
 #'   Parameters left out start as with `"random"`.
 #' @param cores Whole number of threads; by default
-#'   [parallelly::availableCores()]. Draws do not depend on it.
+#'   [parallelly::availableCores()]. Cores beyond one a chain help
+#'   within the chains of a large skill model. Draws do not depend on it.
 #' @param refresh Whole number: `0` hides the progress bar and any other shows
 #'   it. By default it is shown at a prompt or in a terminal, and it is never
 #'   shown in a knitted document.
@@ -32,13 +34,29 @@
 #'   `max_treedepth` (NUTS's limit on doublings, 10).
 #' @param algorithm String. `"auto"` uses the blocks and exact moves that make
 #'   the model fastest, and `print()` names them. `"nuts"` is plain NUTS on the
-#'   same density: a slower cross-check.
+#'   same density: a slower cross-check. `"advi"` is approximate: see below.
+#' @param pars Character vector: the parameters whose draws are kept, to save
+#'   memory. Scalars are always kept, and mixtures keep everything. Draws that
+#'   would take over half of the machine's memory (or the option
+#'   `hmcfit.memory_limit`, in bytes) are refused before sampling.
+#' @section ADVI:
+#' This fits independent normals on the unconstrained scale, and draws from
+#' them. Its centres are often good, but its intervals are too narrow.
+#' ADVI_FIGURES
+#'
+#' The results are labelled approximate, and have no Rhat or ESS. `print()`
+#' gives the Pareto k of the importance ratios in their place: above 0.7, as it
+#' nearly always is with hundreds of parameters, the approximation is not close
+#' to the whole posterior.
 #' @name sampler_arguments
 #' @usage NULL
 #' @examples
 #' judge <- simulate_judge(users = 40, problems = 30)
 #' fit_skill(judge, chains = 2, iter = 1500, warmup = 300, seed = 1)
 NULL
+
+# In the order of sampler_algorithm in src/sampler/settings.h.
+algorithms <- c("auto", "nuts", "advi")
 
 default_draws <- 1000L
 
@@ -61,7 +79,7 @@ unkept_settings <- c("init", "cores", "refresh")
 
 check_settings <- function(
   auto_warmup,
-  chains = 4,
+  chains = NULL,
   iter = NULL,
   warmup = NULL,
   thin = 1,
@@ -70,9 +88,15 @@ check_settings <- function(
   cores = NULL,
   refresh = NULL,
   control = NULL,
-  algorithm = "auto"
+  algorithm = "auto",
+  pars = NULL
 ) {
-  algorithm <- check_choice(algorithm, c("auto", "nuts"))
+  algorithm <- check_choice(algorithm, algorithms)
+  approximate <- algorithm == "advi"
+  chains <- chains %||% if (approximate) 1 else 4
+  if (approximate) {
+    warmup <- warmup %||% 0
+  }
   usual_warmup <- if (algorithm == "auto") auto_warmup else 500L
   c(
     list(algorithm = algorithm, chains = check_count(chains, max = 1000)),
@@ -81,6 +105,7 @@ check_settings <- function(
       thin = check_count(thin),
       seed = check_count(seed %||% sample.int(.Machine$integer.max, 1), 0),
       init = init,
+      pars = pars,
       own_length = !is.null(c(iter, warmup)) || thin > 1 || algorithm != "auto",
       vector_path = choose_vector_path(),
       cores = check_count(cores %||% default_cores(), max = 1024),

@@ -43,7 +43,7 @@ difficulty_prior <- function(fit, label = fit$data$label) {
 
 # The parameter and the transform of each unconstrained coordinate.
 skill_coordinates <- function(fit, prior = difficulty_prior(fit)) {
-  sizes <- vapply(parameter_dims(fit), prod, 0)
+  sizes <- sizes_of(parameter_dims(fit))
   sizes[["d_true"]] <- sum(prior$sd > 0)
   kinds <- rep(seq_along(skill_transforms), lengths(skill_transforms))
   kind <- kinds[match(names(sizes), unlist(skill_transforms))]

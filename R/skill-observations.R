@@ -14,6 +14,7 @@ pointwise_log_lik.skill_fit <- function(fit, newdata, ...) {
        {.fn score_users}."
     )
   }
+  check_complete(fit)
   .Call(
     ffi_skill_log_lik,
     model_spec(fit),

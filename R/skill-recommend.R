@@ -41,6 +41,7 @@ recommend <- function(
   together = FALSE
 ) {
   check_fit(fit, "skill_fit")
+  note_approximate(fit)
   target <- mode_chances[[check_choice(mode, names(mode_chances))]]
   n <- check_count(n)
   users <- unique(find_members(
@@ -192,6 +193,7 @@ with_new_problems <- function(fit, draws, new, label) {
 predict.skill_fit <- function(object, newdata = NULL, type = "success", ...) {
   check_fit(object)
   check_no_dots(...)
+  note_approximate(object)
   tried <- check_choice(type, c("success", "solved")) == "success"
   if (!tried) {
     check_generative(object)
@@ -204,6 +206,7 @@ predict.skill_fit <- function(object, newdata = NULL, type = "success", ...) {
 #' @export
 compare_users <- function(fit, users = NULL) {
   check_fit(fit, "skill_fit")
+  note_approximate(fit)
   users <- users %||% utils::head(best_first(user_table(fit, NULL))$user, 10)
   at <- unique(find_members(users, fit$data$users, "user"))
   if (!length(at) %in% 1:1000) {

@@ -16,6 +16,7 @@
 #' score_users(fit, data.frame(user = "new", problem = c("p01", "p02", "p09")))
 score_users <- function(fit, solves, ...) {
   check_fit(fit, "skill_fit")
+  note_approximate(fit)
   newcomers <- new_fit(
     "skill_fit",
     newcomer_judge(fit$data, solves, ...),
@@ -35,9 +36,8 @@ score_users <- function(fit, solves, ...) {
     ),
     0
   )
-  settings$init <- rep(NA_real_, 2 * spec$dim)
-  settings$chain_ids <- 1:2
-  draws <- .Call(ffi_sample, spec, settings, NULL)$draws
+  run <- c_settings(settings, rep(NA_real_, 2 * spec$dim), seq_len(2 * count))
+  draws <- .Call(ffi_sample, spec, run, NULL)$draws
   found <- summarise_array(
     draws,
     seq_len(2 * count),

@@ -21,6 +21,7 @@
 #' head(difficulties(fit))
 ranking <- function(fit, min_solved = NULL) {
   check_fit(fit, "skill_fit")
+  note_approximate(fit)
   table <- user_table(fit, min_solved)
   ranked <- which(!is.na(table$rank))
   bounds <- rank_bounds(fit, ranked)
@@ -33,6 +34,7 @@ ranking <- function(fit, min_solved = NULL) {
 #' @export
 difficulties <- function(fit) {
   check_fit(fit, "skill_fit")
+  note_approximate(fit)
   data.frame(
     problem = fit$data$problems,
     label = fit$data$label,
@@ -66,7 +68,13 @@ usual_min_solved <- function(solved) {
 }
 
 median_skips <- function(fit) {
-  median_of <- function(name) unname(stored_summary(fit, name)[, "50%"])
+  median_of <- function(name) {
+    if (name %in% fit$dropped) {
+      NA_real_
+    } else {
+      unname(stored_summary(fit, name)[, "50%"])
+    }
+  }
   if (fit$options$attempts == "popularity") {
     stats::plogis(-median_of("activity"))
   } else if (fit$options$untouched == "failed") {

@@ -90,6 +90,13 @@ fit_design <- function(design, settings, options) {
   } else {
     check_choice(options$sigma_prior, c("jeffreys", "flat"), "sigma_prior")
   }
+  check_memory(
+    8 *
+      (min(dim(design$x))^2 *
+        (4 * settings$chains + 6) +
+        min(dim(design$x)) * ncol(design$x) * 6),
+    "Use fewer predictors or chains."
+  )
   design$columns <- describe_columns(design, options)
   run_fit(new_fit("sparse_fit", design, options), settings, check_sigma)
 }

@@ -25,6 +25,7 @@ predict.sparse_fit <- function(
 ) {
   check_fit(object)
   check_no_dots(...)
+  note_approximate(object)
   interval <- check_choice(interval, c("none", "credible", "prediction"))
   probs <- central_probs(level)
   x <- new_predictors(object$data, newdata)
@@ -53,10 +54,11 @@ predict.sparse_fit <- function(
 coef.sparse_fit <- function(object, ...) {
   check_fit(object)
   design <- object$data
-  means <- object$summaries$overall[
-    seq_len(ncol(design$x) + design$intercept),
-    "mean"
-  ]
+  note_approximate(object)
+  means <- variable_summaries(
+    object,
+    c(if (design$intercept) "alpha", "beta")
+  )[, "mean"]
   rlang::set_names(
     means,
     c(if (design$intercept) "(Intercept)", design$columns$name)

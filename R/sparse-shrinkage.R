@@ -24,6 +24,7 @@
 shrinkage <- function(fit, level = 0.95) {
   check_fit(fit, "sparse_fit")
   probs <- central_probs(level)
+  note_approximate(fit)
   kept <- 0
   parts <- lapply(
     in_batches(ncol(fit$data$x), draw_count(fit)),
@@ -65,6 +66,7 @@ print.sparse_shrinkage <- function(x, digits = 3, ...) {
 #' @export
 select_variables <- function(fit, method = "interval", level = 0.95) {
   check_fit(fit, "sparse_fit")
+  note_approximate(fit)
   names <- fit$data$columns$name
   probs <- central_probs(level)
   if (check_choice(method, c("interval", "kappa")) == "kappa") {

@@ -32,8 +32,9 @@ nearest 0.8, 0.5 or 0.2.}
 fit's, or labels as for \code{\link[=skill_data]{skill_data()}}'s \code{difficulty}, which may include
 new problems. By default all of the fit's.}
 
-\item{together}{Logical: one set for all the users, by their mean chance?
-Problems that none of them has solved come first.}
+\item{together}{Logical: one set for all the users? Fair matches that none of
+them has solved come first, and then the best for those who have not.
+\code{chance} is the mean among those.}
 
 \item{object, fit}{A fit from \code{\link[=fit_skill]{fit_skill()}}.}
 

@@ -4,7 +4,8 @@
 \alias{sampler_arguments}
 \title{Sampler arguments}
 \arguments{
-\item{chains}{Whole number of chains, at most 1,000.}
+\item{chains}{Whole number of chains, at most 1,000; by default 4, or 1 for
+ADVI.}
 
 \item{iter}{Whole number of iterations a chain, warm-up included. By
 default, the warm-up and 1,000 more.}
@@ -22,7 +23,8 @@ each chain, or a function that returns one (it may take \code{chain_id}).
 Parameters left out start as with \code{"random"}.}
 
 \item{cores}{Whole number of threads; by default
-\code{\link[parallelly:availableCores]{parallelly::availableCores()}}. Draws do not depend on it.}
+\code{\link[parallelly:availableCores]{parallelly::availableCores()}}. Cores beyond one a chain help
+within the chains of a large skill model. Draws do not depend on it.}
 
 \item{refresh}{Whole number: \code{0} hides the progress bar and any other shows
 it. By default it is shown at a prompt or in a terminal, and it is never
@@ -34,7 +36,12 @@ for, 0.8; HMC by blocks aims for 0.4 times as many refusals) and
 
 \item{algorithm}{String. \code{"auto"} uses the blocks and exact moves that make
 the model fastest, and \code{print()} names them. \code{"nuts"} is plain NUTS on the
-same density: a slower cross-check.}
+same density: a slower cross-check. \code{"advi"} is approximate: see below.}
+
+\item{pars}{Character vector: the parameters whose draws are kept, to save
+memory. Scalars are always kept, and mixtures keep everything. Draws that
+would take over half of the machine's memory (or the option
+\code{hmcfit.memory_limit}, in bytes) are refused before sampling.}
 }
 \description{
 Every \verb{fit_*()} function takes these through \code{...}, with the meanings that
@@ -49,6 +56,18 @@ the size of the data suggests no more than a few CPU minutes.
 If you have set a \code{future::plan()}, chains go to its workers, which need
 hmcfit installed. On like processors the draws are the same as from threads.
 }
+\section{ADVI}{
+
+This fits independent normals on the unconstrained scale, and draws from
+them. Its centres are often good, but its intervals are too narrow.
+ADVI_FIGURES
+
+The results are labelled approximate, and have no Rhat or ESS. \code{print()}
+gives the Pareto k of the importance ratios in their place: above 0.7, as it
+nearly always is with hundreds of parameters, the approximation is not close
+to the whole posterior.
+}
+
 \examples{
 judge <- simulate_judge(users = 40, problems = 30)
 fit_skill(judge, chains = 2, iter = 1500, warmup = 300, seed = 1)

@@ -11,7 +11,9 @@
 
 enum { MAX_BLOCK_DIM = 4 };
 
-/* Small blocks of coordinates that are independent given all the others. */
+/* Small blocks of coordinates that are independent given all the others. A
+ * large group's blocks may be moved by several threads, each with its own work.
+ */
 typedef struct {
   size_t count;
   /* Optional: called before a sweep, in which only this group's coordinates
@@ -24,6 +26,10 @@ typedef struct {
   double (*density)(void *work, const double *x, double *gradient);
   /* True if `density` drops no term, which saves a pass for `lp__`. */
   bool is_joint;
+  /* Optional, for a group of one block: more terms of its density, in parts
+   * that threads can share. */
+  size_t parts;
+  double (*part)(void *work, size_t part, const double *x, double *gradient);
 } block_group;
 
 typedef struct {

@@ -39,7 +39,8 @@ static void constrain(void *work, const double *x, double *outputs) {
   copy_vector(outputs, x, ((elliptical_work *)work)->spec.dim);
 }
 
-/* Pairs, in turn. Their density is the joint one, so they may be dependent. */
+/* Pairs. They are too few to be shared among threads, so they may be dependent.
+ */
 static size_t select_pair(void *work, size_t block, size_t *coordinates) {
   coordinates[0] = 2 * block;
   coordinates[1] = 2 * block + 1;
@@ -55,8 +56,10 @@ static double pair_density(void *work, const double *x, double *gradient) {
 
 model elliptical_model(const elliptical_spec *spec) {
   block_group *pairs = NEW(block_group, 1);
-  *pairs =
-      (block_group){(spec->dim + 1) / 2, NULL, select_pair, pair_density, true};
+  *pairs = (block_group){.count = (spec->dim + 1) / 2,
+                         .select = select_pair,
+                         .density = pair_density,
+                         .is_joint = true};
   return (model){.dim = spec->dim,
                  .outputs = spec->dim,
                  .data = spec,

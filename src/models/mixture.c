@@ -1,5 +1,6 @@
 #include "models/mixture.h"
 
+#include "math/pace.h"
 #include "math/scalar.h"
 #include "models/mixture-components.h"
 #include "models/mixture-gibbs.h"
@@ -15,11 +16,6 @@ typedef struct {
   const mixture_rows *all, *some;
 } mixture_data;
 
-/* How one weight has moved over the warm-up's sweeps. */
-typedef struct {
-  double count, last, sum, squares, jumps;
-} weight_history;
-
 typedef struct {
   mixture_view view, search;
   matrix best;
@@ -27,7 +23,7 @@ typedef struct {
   allocation *allocation;
   bool allocated; /* for the point that the last exact move left */
   size_t sweeps;
-  weight_history *pace;
+  pace *pace; /* of each component's size */
 } mixture_work;
 
 static void *new_work(const void *shared) {
@@ -40,7 +36,7 @@ static void *new_work(const void *shared) {
                          .sums = NEW(double, padded(spec->features)),
                          .allocation = allocation_new(data->all),
                          .sweeps = 1,
-                         .pace = NEW(weight_history, spec->components)};
+                         .pace = NEW(pace, spec->components)};
   return self;
 }
 
@@ -79,14 +75,8 @@ static void tune_sweeps(mixture_work *self) {
   const matrix *totals = &self->view.totals;
   double slowest = FEWEST_SWEEPS;
   for (size_t k = 0; k < totals->columns; k++) {
-    weight_history *seen = &self->pace[k];
-    const double size = column(totals, k)[totals->rows - 1];
-    seen->jumps += seen->count++ > 0 ? square(size - seen->last) : 0;
-    seen->last = size;
-    seen->sum += size;
-    seen->squares += square(size);
-    const double spread = seen->squares - square(seen->sum) / seen->count;
-    if (seen->jumps > 0) slowest = fmax(slowest, 3 * spread / seen->jumps);
+    pace_add(&self->pace[k], column(totals, k)[totals->rows - 1]);
+    slowest = fmax(slowest, 0.8 * pace_time(&self->pace[k]));
   }
   const double rows = (double)self->view.shares.rows,
                features = (double)totals->rows;

@@ -184,15 +184,23 @@ double row_likelihood(row_reader *self, const double *x, double *gradient) {
   return sum.value;
 }
 
-double all_rows(row_reader *self, const double *x, double *gradient) {
+double some_rows(row_reader *self, size_t first, size_t end, const double *x,
+                 double *gradient) {
   double total = 0;
-  for (size_t i = 0; i < self->judge->sides[self->side].spec.count; i++) {
+  for (size_t i = first;
+       i < smaller(end, self->judge->sides[self->side].spec.count); i++) {
     rows_select(self, i);
     total += row_likelihood(self, x, gradient);
   }
-  if (!self->judge->popularity) return total;
-  /* A row counts only the powers of its own odds. */
+  return total;
+}
+
+double other_side_terms(const row_reader *self, const double *x) {
+  if (!self->judge->popularity) return 0;
   const judge_side *other = &self->judge->sides[1 - self->side];
-  return total +
-         kernels->dot(other->tried, x + other->spec.odds_at, other->spec.count);
+  return kernels->dot(other->tried, x + other->spec.odds_at, other->spec.count);
+}
+
+double all_rows(row_reader *self, const double *x, double *gradient) {
+  return some_rows(self, 0, SIZE_MAX, x, gradient) + other_side_terms(self, x);
 }

@@ -37,7 +37,14 @@ void rows_select(row_reader *self, size_t member);
  * and by the shared sigma. */
 double row_likelihood(row_reader *self, const double *x, double *gradient);
 
-/* The same for every row. For the users, that is the whole likelihood. */
+/* The same for rows `first` to `end - 1`. */
+double some_rows(row_reader *self, size_t first, size_t end, const double *x,
+                 double *gradient);
+
+/* What no row holds: the powers of the other side's odds. */
+double other_side_terms(const row_reader *self, const double *x);
+
+/* The whole likelihood, if the rows are users. */
 double all_rows(row_reader *self, const double *x, double *gradient);
 
 #endif

@@ -93,7 +93,10 @@ model newcomers_model(const model *skill, const double *frozen, size_t count) {
   const size_t users = skill->groups[USERS].count;
   block_group *group = NEW(block_group, 1);
   /* There is no joint density to report, so do not spend a pass on one. */
-  *group = (block_group){users, NULL, select_user, user_density, true};
+  *group = (block_group){.count = users,
+                         .select = select_user,
+                         .density = user_density,
+                         .is_joint = true};
   return (model){.dim = skill->dim,
                  .outputs = 2 * users,
                  .data = data,

@@ -11,6 +11,8 @@
 /* A small judge leaves the scales vague and slow to mix, but costs little. */
 static const double SMALL_JUDGE = 300, MOST_SWEEPS = 8;
 
+enum { USERS_A_PART = 64 };
+
 typedef struct {
   const judge *judge;
   row_reader *rows;
@@ -22,13 +24,6 @@ static void *new_work(const void *data) {
   row_reader *rows = rows_new(data);
   *self = (skill_work){data, rows, mover_new(rows)};
   return self;
-}
-
-/* The whole density, with a gradient that lacks the problems' likelihood. */
-static double joint_by_users(void *work, const double *x, double *gradient) {
-  const skill_work *self = work;
-  return all_rows(self->rows, x, gradient) +
-         whole_prior(self->judge, x, gradient);
 }
 
 static void begin_users(void *work, const double *x) {
@@ -48,7 +43,8 @@ static double log_density(void *work, const double *x, double *gradient) {
   /* The users' rows give the shared sigma its whole gradient. */
   if (spec->log_sigma_at != ABSENT) gradient[spec->log_sigma_at] = 0;
   begin_users(work, x);
-  return joint_by_users(work, x, gradient);
+  return all_rows(self->rows, x, gradient) +
+         whole_prior(self->judge, x, gradient);
 }
 
 static void start(void *work, rng *random, double *x) {
@@ -115,19 +111,40 @@ static size_t select_sigma(void *work, size_t block, size_t *coordinates) {
   return coordinates[0] != ABSENT;
 }
 
+static double sigma_density(void *work, const double *x, double *gradient) {
+  const skill_work *self = work;
+  return other_side_terms(self->rows, x) +
+         whole_prior(self->judge, x, gradient);
+}
+
+static double sigma_part(void *work, size_t part, const double *x,
+                         double *gradient) {
+  return some_rows(((skill_work *)work)->rows, part * USERS_A_PART,
+                   (part + 1) * USERS_A_PART, x, gradient);
+}
+
 model skill_model(const skill_spec *spec) {
   enum { GROUPS = 4 };
   const judge *data = judge_new(spec);
   const size_t users = spec->sides[USERS].count,
                problems = spec->sides[PROBLEMS].count;
   block_group *groups = NEW(block_group, GROUPS);
-  groups[0] =
-      (block_group){users, begin_users, select_member, member_density, false};
-  groups[1] = (block_group){problems, begin_problems, select_member,
-                            member_density, false};
-  groups[2] = (block_group){POPULATIONS, NULL, select_population,
-                            population_density, false};
-  groups[3] = (block_group){1, begin_users, select_sigma, joint_by_users, true};
+  groups[USERS] = groups[PROBLEMS] = (block_group){.count = users,
+                                                   .begin = begin_users,
+                                                   .select = select_member,
+                                                   .density = member_density};
+  groups[PROBLEMS].count = problems;
+  groups[PROBLEMS].begin = begin_problems;
+  groups[2] = (block_group){.count = POPULATIONS,
+                            .select = select_population,
+                            .density = population_density};
+  groups[3] = (block_group){.count = 1,
+                            .begin = begin_users,
+                            .select = select_sigma,
+                            .density = sigma_density,
+                            .is_joint = true,
+                            .parts = users / USERS_A_PART + 1,
+                            .part = sigma_part};
   return (model){
       .dim = spec->dim,
       .outputs = spec->dim - data->levels + users + problems,

@@ -13,6 +13,7 @@ warmup_phase warmup_phase_at(size_t iteration, size_t warmup) {
       .adapting = done <= warmup,
       .measuring = done <= last_window_end,
       .closes_window = done == window_end && done >= SHORTEST_WINDOW,
+      .is_late = done <= warmup && 2 * done > warmup,
       .is_last = done == warmup,
   };
 }

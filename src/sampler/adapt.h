@@ -4,10 +4,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "math/pace.h"
+
 /* Warm-up is a run of doubling windows, after each of which the scales are
  * estimated afresh, and a last stretch that tunes step sizes alone. */
 typedef struct {
   bool adapting, measuring, closes_window, is_last;
+  bool is_late; /* in the second half */
 } warmup_phase;
 
 warmup_phase warmup_phase_at(size_t iteration, size_t warmup);

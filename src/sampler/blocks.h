@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "model.h"
+#include "runtime/team.h"
 #include "sampler/adapt.h"
 #include "sampler/settings.h"
 
@@ -11,8 +12,10 @@
  * with its own scales, step, length and accept decision. */
 typedef struct block_sampler block_sampler;
 
+/* `members` counts the team's leader. */
 block_sampler *blocks_new(const model *target, void *work,
-                          const sampler_settings *settings);
+                          const sampler_settings *settings, team *helpers,
+                          size_t members);
 
 /* Moves `x`, fills `stats` and returns the new log density, or NaN if the
  * sweep did not give it. */

@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "model.h"
+#include "sampler/advi.h"
 #include "sampler/blocks.h"
 #include "sampler/nuts.h"
 
@@ -19,6 +20,8 @@ typedef struct {
   void *work;
   nuts *nuts;
   block_sampler *blocks;
+  advi *advi;
+  team *team;
   rng random;
   double *x, *gradient, *outputs;
 
@@ -35,7 +38,11 @@ typedef struct {
 /* Allocates, so it runs on the main thread. The caller sets `init`, `draws`,
  * `stats` and `start`. */
 chain *chain_new(const model *target, const sampler_settings *settings,
-                 uint64_t number);
+                 uint64_t number, size_t threads);
+
+/* How many of `threads` one chain could keep busy. */
+size_t useful_threads(const model *target, const sampler_settings *settings,
+                      size_t threads);
 
 void chain_run(chain *self, const atomic_bool *stop);
 

@@ -5,8 +5,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef enum { AUTO, PLAIN_NUTS, ADVI, ALGORITHMS } sampler_algorithm;
+
 typedef struct {
-  bool plain_nuts;
+  sampler_algorithm algorithm;
+  const int *kept; /* the outputs to store; the log density follows the last */
+  size_t kept_count;
   size_t iterations, warmup, thin;
   uint64_t seed;
   double adapt_delta;
@@ -22,6 +26,8 @@ typedef enum {
   STAT_LEAPFROGS,
   STAT_DIVERGENT,
   STAT_ENERGY,
+  STAT_LOG_RATIO, /* ADVI's own: the target's density over the approximation's
+                   */
   STAT_COUNT
 } transition_stat;
 

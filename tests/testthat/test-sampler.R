@@ -10,7 +10,12 @@ sample_target <- function(covariance, df, algorithm) {
     list(algorithm = algorithm, seed = 1, iter = 8000),
     0
   )
-  run_chains(spec, settings, matrix(NA_real_, dim, 4))$draws[, , seq_len(dim)]
+  run_chains(
+    spec,
+    settings,
+    matrix(NA_real_, dim, 4),
+    seq_len(dim)
+  )$draws[, , seq_len(dim)]
 }
 
 expect_target <- function(covariance, df = Inf) {

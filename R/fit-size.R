@@ -1,0 +1,56 @@
+sizes_of <- function(dims) {
+  vapply(dims, prod, 0)
+}
+
+dropped_parameters <- function(dims, pars) {
+  if (is.null(pars)) {
+    return(NULL)
+  }
+  if (!is.character(pars) || anyNA(pars)) {
+    refuse(pars, "pars", "the names of parameters")
+  }
+  check_names(rlang::set_names(unique(pars)), names(dims), "parameter")
+  dropped <- setdiff(names(dims)[lengths(dims) > 0], pars)
+  if (length(dropped) > 0) dropped
+}
+
+check_draws_size <- function(dims, dropped, settings) {
+  draws <- ceiling((settings$iter - settings$warmup) / settings$thin) *
+    settings$chains
+  # Workers' draws are copied once as they are put together, and each thread
+  # sorts one variable's.
+  each <- 8 * draws * (1 + has_future_plan())
+  sizes <- sizes_of(dims[!names(dims) %in% dropped])
+  fixed <- 8 *
+    settings$chains *
+    7 *
+    settings$iter /
+    settings$thin +
+    100 * draws * min(settings$cores, 8)
+  bytes <- each * (sum(sizes) + 1) + fixed
+  thin <- format(
+    ceiling(settings$thin * bytes / memory_limit()),
+    scientific = FALSE
+  )
+  vectors <- lengths(dims[names(sizes)]) > 0
+  room <- (memory_limit() - fixed) / each - sum(!vectors) - 1
+  pars <- names(sizes)[vectors][cumsum(sizes[vectors]) <= room]
+  if (is.null(dims$pi) && length(pars) > 0) {
+    thin <- paste0(thin, "} or {.code pars = ", deparse(pars))
+  }
+  check_memory(
+    bytes,
+    paste0("Keep fewer draws, with {.code thin = ", thin, "}.")
+  )
+}
+
+check_complete <- function(fit) {
+  if (length(fit$dropped) > 0) not_kept(fit$dropped)
+}
+
+not_kept <- function(names) {
+  fail(c(
+    "This needs the draws of {some_of(names)}, which the fit did not keep.",
+    i = "Fit again, with them in {.arg pars}."
+  ))
+}

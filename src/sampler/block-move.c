@@ -1,0 +1,133 @@
+#include "sampler/block-move.h"
+
+#include "math/scalar.h"
+
+/* Steps and lengths are angles: on a standard normal, a trajectory of pi / 2
+ * gives an independent draw, and a little more offsets the pull of the other
+ * blocks. */
+static const double TURN = 2, LENGTH_JITTER = 0.15, LONGEST_STEP = 2.4;
+static const double FIRST_SCALE = 0.05, MAX_STEPS = 24;
+
+/* Limits on a block's stiffness: see moments_stiffness(). */
+static const double NEARLY_NORMAL = 1.012, AWKWARD = 1.1, STIFFEST = 6;
+
+/* An occasional finer trajectory frees a block caught in a tail or on a wall.
+ */
+static const double FINE_CHANCE = 0.04;
+
+/* Blocks refuse less often than NUTS may, since a refusal wastes a whole move.
+ */
+static const double REFUSAL_SHARE = 0.4;
+
+typedef struct {
+  size_t steps;
+  double kick, drift;
+} trajectory;
+
+block_tuning first_tuning(void) {
+  return (block_tuning){.step = TURN / 2, .stiffness = NEARLY_NORMAL};
+}
+
+double first_scale(void) {
+  return FIRST_SCALE;
+}
+
+/* For a nearly normal block, the kick and drift are bent so that a step is an
+ * exact rotation, and one step is enough. Any such shears keep volume and are
+ * reversible, so the accept step is unchanged. In heavier tails that would
+ * stick, where plain leapfrog does not. */
+static trajectory plan_trajectory(const block_tuning *tuning, rng *random) {
+  const double jitter = 1 + LENGTH_JITTER * (2 * rng_uniform(random) - 1);
+  /* Two moves that each overshot would undo one another. */
+  const double turn = tuning->stiffness > AWKWARD ? PI_VALUE / 2 : TURN;
+  const double length = turn * tuning->stiffness * jitter;
+  const size_t steps =
+      (size_t)clamp(length / tuning->step + rng_uniform(random), 1, MAX_STEPS);
+  const double angle =
+      clamp(length / (double)steps, 0, fmin(1.5 * tuning->step, LONGEST_STEP));
+  if (rng_uniform(random) < FINE_CHANCE) {
+    return (trajectory){2 * steps, angle / 4, angle / 2};
+  }
+  if (tuning->stiffness >= NEARLY_NORMAL) {
+    return (trajectory){steps, angle / 2, angle};
+  }
+  /* Pade's approximant to tan(angle / 2). */
+  const double kick = angle * (60 - square(angle)) / (120 - 12 * square(angle));
+  return (trajectory){steps, kick, 2 * kick / (1 + square(kick))};
+}
+
+/* Returns the log of the Metropolis ratio. */
+static double follow(const block_mover *self, trajectory path,
+                     block_point *point) {
+  double momentum[MAX_BLOCK_DIM], scale[MAX_BLOCK_DIM];
+  double log_ratio = -point->log_density;
+  const size_t dim = point->dim;
+  for (size_t i = 0; i < dim; i++) {
+    scale[i] = self->scale[point->coordinates[i]];
+    momentum[i] = rng_normal(self->random);
+    log_ratio += square(momentum[i]) / 2;
+  }
+  for (size_t step = 0; step < path.steps; step++) {
+    for (size_t i = 0; i < dim; i++) {
+      momentum[i] += path.kick * scale[i] * point->gradient[i];
+      point->x[i] += path.drift * scale[i] * momentum[i];
+    }
+    self->evaluate(self, point);
+    if (!isfinite(point->log_density)) return -INFINITY;
+    for (size_t i = 0; i < dim; i++) {
+      momentum[i] += path.kick * scale[i] * point->gradient[i];
+    }
+  }
+  for (size_t i = 0; i < dim; i++) log_ratio -= square(momentum[i]) / 2;
+  return log_ratio + point->log_density;
+}
+
+/* Scales come from the changes that moves make, so they fit the block's
+ * conditional density however the other blocks wander. */
+static void adapt(const block_mover *self, block_tuning *tuning,
+                  const block_point *before, const block_point *after,
+                  warmup_phase phase, double accept) {
+  const double rate = sqrt(2 / (++tuning->tuned_for + 3));
+  const double change =
+      exp(rate * (accept - 1 + REFUSAL_SHARE * (1 - self->adapt_delta)));
+  tuning->step = fmin(tuning->step * change, 1.5 * TURN);
+  if (!phase.measuring) return;
+  double stiffness = 1;
+  for (size_t i = 0; i < after->dim; i++) {
+    const size_t at = after->coordinates[i];
+    moments *seen = &self->moments[at];
+    moments_add(seen, after->x[i] - before->x[i],
+                after->gradient[i] - before->gradient[i]);
+    if (!phase.closes_window) continue;
+    self->scale[at] = moments_scale(seen, self->scale[at] / 4);
+    stiffness = fmax(stiffness, moments_stiffness(seen));
+    *seen = (moments){0};
+  }
+  if (!phase.closes_window) return;
+  tuning->stiffness = fmin(stiffness, STIFFEST);
+  tuning->tuned_for = 0;
+}
+
+double move_block(const block_mover *self, block_tuning *tuning,
+                  block_point *point) {
+  for (size_t i = 0; i < point->dim; i++)
+    point->x[i] = self->x[point->coordinates[i]];
+  self->evaluate(self, point);
+  double accept = 0;
+  for (int left = 1 + (tuning->stiffness > AWKWARD) + tuning->extra_moves;
+       left > 0; left--) {
+    block_point end = *point;
+    accept = accept_chance(
+        follow(self, plan_trajectory(tuning, self->random), &end));
+    const block_point *after =
+        rng_uniform(self->random) < accept ? &end : point;
+    if (self->phase.adapting) {
+      warmup_phase own = self->phase;
+      own.closes_window = own.closes_window && left == 1;
+      adapt(self, tuning, point, after, own, accept);
+    }
+    if (after == &end) *point = end;
+  }
+  place_point(point, self->x);
+  return accept;
+}
