@@ -75,6 +75,7 @@ model_spec.skill_fit <- function(fit) {
     label = prior$mean,
     label_sd = prior$sd,
     origin = prior$origin,
+    unrated = which(is.na(fit$data$label)) - 1L,
     logit = fit$options$link == "logit",
     skill_df = fit$options$skill_df,
     start = skill_start(fit, prior)

@@ -45,7 +45,7 @@ static void sum_group(const chance_job *job, size_t group, size_t worker,
   const size_t draws = job->skill.draws;
   float *chances = job->chances[worker];
   double *out = job->out + (job->averages ? group : group * draws), total = 0;
-  rng random = job->simulates ? rng_new(job->seed, group) : (rng){0};
+  rng random = rng_new(job->seed, group);
   for (size_t t = 0; !job->averages && t < draws; t++) out[t] = 0;
   for (int i = job->group_start[group];
        i < job->group_start[group + 1] && !atomic_load(stop); i++) {

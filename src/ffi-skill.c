@@ -60,20 +60,23 @@ model unpack_skill(SEXP list) {
   const size_t cells = length_of(field(list, "state"));
   const size_t user_count = length_of(field(users, "position"));
   const size_t problem_count = length_of(field(problems, "position"));
+  const size_t unrated = length_of(field(list, "unrated"));
   const size_t dim = count_field(list, "dim");
-  skill_spec spec = {.sides = {unpack_side(users, problem_count, cells),
-                               unpack_side(problems, user_count, cells)},
-                     .cells = cells,
-                     .state = index_field(list, "state", cells, STATES),
-                     .label = real_field(list, "label", problem_count),
-                     .label_sd = real_field(list, "label_sd", problem_count),
-                     .origin = number_field(list, "origin"),
-                     .logit = flag_field(list, "logit"),
-                     .skill_df = number_field(list, "skill_df"),
-                     .dim = dim,
-                     .start = real_field(list, "start", dim),
-                     .transform =
-                         index_field(list, "transform", dim, TRANSFORMS)};
+  skill_spec spec = {
+      .sides = {unpack_side(users, problem_count, cells),
+                unpack_side(problems, user_count, cells)},
+      .cells = cells,
+      .state = index_field(list, "state", cells, STATES),
+      .label = real_field(list, "label", problem_count),
+      .label_sd = real_field(list, "label_sd", problem_count),
+      .unrated = index_field(list, "unrated", unrated, problem_count),
+      .unrated_count = unrated,
+      .origin = number_field(list, "origin"),
+      .logit = flag_field(list, "logit"),
+      .skill_df = number_field(list, "skill_df"),
+      .dim = dim,
+      .start = real_field(list, "start", dim),
+      .transform = index_field(list, "transform", dim, TRANSFORMS)};
   unpack_layout(list, &spec);
   return skill_model(&spec);
 }

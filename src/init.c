@@ -21,6 +21,7 @@ static const R_CallMethodDef entries[] = {
 attribute_visible void R_init_hmcfit(DllInfo *dll);
 
 void R_init_hmcfit(DllInfo *dll) {
+  rng_prepare();
   R_registerRoutines(dll, NULL, entries, NULL, NULL);
   R_useDynamicSymbols(dll, FALSE);
   R_forceSymbols(dll, TRUE);

@@ -9,7 +9,7 @@
 /* All that a sampler knows of a model. `x` is a point on the unconstrained
  * scale, and `work` is one chain's scratch space, made by `new_work`. */
 
-enum { MAX_BLOCK_DIM = 4 };
+enum { MAX_BLOCK_DIM = 3 };
 
 /* Small blocks of coordinates that are independent given all the others. A
  * large group's blocks may be moved by several threads, each with its own work.
@@ -39,6 +39,8 @@ typedef struct {
   void *(*new_work)(const void *data);
   /* Includes the Jacobian of `constrain`, and overwrites `gradient`. */
   double (*log_density)(void *work, const double *x, double *gradient);
+  /* Optional: the same without the gradient, if that is much quicker. */
+  double (*log_density_alone)(void *work, const double *x);
   void (*start)(void *work, rng *random, double *x);
   void (*constrain)(void *work, const double *x, double *outputs);
 

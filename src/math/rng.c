@@ -1,6 +1,8 @@
 #include "math/rng.h"
 
-#include <math.h>
+static const double TAIL_START = 3.65415288536101;
+
+double ziggurat_edge[ZIGGURAT_LAYERS + 1];
 
 static uint64_t splitmix(uint64_t *counter) {
   uint64_t z = (*counter += 0x9e3779b97f4a7c15U);
@@ -12,27 +14,38 @@ static uint64_t splitmix(uint64_t *counter) {
 rng rng_new(uint64_t seed, uint64_t stream) {
   uint64_t counter = splitmix(&seed) + stream;
   counter = splitmix(&counter);
-  rng self = {.has_spare = false};
+  rng self;
   for (int i = 0; i < 4; i++) self.state[i] = splitmix(&counter);
   return self;
 }
 
-/* Marsaglia's polar method, which yields two at a time. */
-double rng_normal(rng *self) {
-  if (self->has_spare) {
-    self->has_spare = false;
-    return self->spare_normal;
+static double bell(double x) {
+  return exp(-x * x / 2);
+}
+
+void rng_prepare(void) {
+  const double area = 0.00492867323397466;
+  ziggurat_edge[0] = area / bell(TAIL_START);
+  ziggurat_edge[1] = TAIL_START;
+  for (int i = 2; i < ZIGGURAT_LAYERS; i++) {
+    const double below = ziggurat_edge[i - 1];
+    ziggurat_edge[i] = sqrt(-2 * log(area / below + bell(below)));
   }
-  double u, v, radius;
-  do {
-    u = 2 * rng_uniform(self) - 1;
-    v = 2 * rng_uniform(self) - 1;
-    radius = u * u + v * v;
-  } while (radius >= 1);
-  const double factor = sqrt(-2 * log(radius) / radius);
-  self->spare_normal = v * factor;
-  self->has_spare = true;
-  return u * factor;
+}
+
+double rng_normal_rarely(rng *self, unsigned layer, double x) {
+  if (layer == 0) {
+    double beyond;
+    do {
+      beyond = rng_exponential(self) / TAIL_START;
+    } while (2 * rng_exponential(self) < beyond * beyond);
+    return copysign(TAIL_START + beyond, x);
+  }
+  const double floor = bell(ziggurat_edge[layer]),
+               roof = bell(ziggurat_edge[layer + 1]);
+  return floor + rng_uniform(self) * (roof - floor) < bell(x)
+             ? x
+             : rng_normal(self);
 }
 
 double rng_exponential(rng *self) {

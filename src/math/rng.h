@@ -1,14 +1,12 @@
 #ifndef HMCFIT_MATH_RNG_H
 #define HMCFIT_MATH_RNG_H
 
-#include <stdbool.h>
+#include <math.h>
 #include <stdint.h>
 
 /* Blackman and Vigna's xoshiro256++. */
 typedef struct {
   uint64_t state[4];
-  double spare_normal;
-  bool has_spare;
 } rng;
 
 /* Streams of one seed are independent. */
@@ -36,7 +34,21 @@ static inline double rng_uniform(rng *self) {
   return ((double)(int64_t)(rng_bits(self) >> 12U) + 0.5) * 0x1p-52;
 }
 
-double rng_normal(rng *self);
+/* Marsaglia and Tsang's ziggurat. rng_prepare() fills its table, once. */
+enum { ZIGGURAT_LAYERS = 256 };
+extern double ziggurat_edge[ZIGGURAT_LAYERS + 1];
+void rng_prepare(void);
+double rng_normal_rarely(rng *self, unsigned layer, double x);
+
+static inline double rng_normal(rng *self) {
+  const uint64_t bits = rng_bits(self);
+  const unsigned layer = bits % ZIGGURAT_LAYERS;
+  const double x =
+      ((double)(int64_t)(bits >> 11U) * 0x1p-52 - 1) * ziggurat_edge[layer];
+  return fabs(x) < ziggurat_edge[layer + 1] ? x
+                                            : rng_normal_rarely(self, layer, x);
+}
+
 double rng_exponential(rng *self);
 
 #endif

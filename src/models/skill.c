@@ -17,12 +17,14 @@ typedef struct {
   const judge *judge;
   row_reader *rows;
   skill_mover *mover;
+  double *unused_gradient;
 } skill_work;
 
 static void *new_work(const void *data) {
   skill_work *self = NEW(skill_work, 1);
   row_reader *rows = rows_new(data);
-  *self = (skill_work){data, rows, mover_new(rows)};
+  *self = (skill_work){data, rows, mover_new(rows),
+                       NEW(double, rows->judge->spec.dim)};
   return self;
 }
 
@@ -34,6 +36,18 @@ static void begin_problems(void *work, const double *x) {
   rows_begin(((skill_work *)work)->rows, PROBLEMS, x);
 }
 
+/* The whole density, with a gradient that lacks the problems' rows. */
+static double by_users(void *work, const double *x, double *gradient) {
+  const skill_work *self = work;
+  begin_users(work, x);
+  return all_rows(self->rows, x, gradient) +
+         whole_prior(self->judge, x, gradient);
+}
+
+static double log_density_alone(void *work, const double *x) {
+  return by_users(work, x, ((skill_work *)work)->unused_gradient);
+}
+
 static double log_density(void *work, const double *x, double *gradient) {
   const skill_work *self = work;
   const skill_spec *spec = &self->judge->spec;
@@ -42,9 +56,7 @@ static double log_density(void *work, const double *x, double *gradient) {
   if (!isfinite(all_rows(self->rows, x, gradient))) return -INFINITY;
   /* The users' rows give the shared sigma its whole gradient. */
   if (spec->log_sigma_at != ABSENT) gradient[spec->log_sigma_at] = 0;
-  begin_users(work, x);
-  return all_rows(self->rows, x, gradient) +
-         whole_prior(self->judge, x, gradient);
+  return by_users(work, x, gradient);
 }
 
 static void start(void *work, rng *random, double *x) {
@@ -80,6 +92,12 @@ static size_t select_member(void *work, size_t member, size_t *coordinates) {
   }
   if (dim > 0) rows_select(rows, member);
   return dim;
+}
+
+static size_t select_unrated(void *work, size_t block, size_t *coordinates) {
+  return select_member(work,
+                       (size_t)((skill_work *)work)->judge->spec.unrated[block],
+                       coordinates);
 }
 
 static double member_density(void *work, const double *x, double *gradient) {
@@ -124,38 +142,51 @@ static double sigma_part(void *work, size_t part, const double *x,
 }
 
 model skill_model(const skill_spec *spec) {
-  enum { GROUPS = 4 };
+  enum { MOST_GROUPS = 6 };
   const judge *data = judge_new(spec);
   const size_t users = spec->sides[USERS].count,
                problems = spec->sides[PROBLEMS].count;
-  block_group *groups = NEW(block_group, GROUPS);
-  groups[USERS] = groups[PROBLEMS] = (block_group){.count = users,
-                                                   .begin = begin_users,
-                                                   .select = select_member,
-                                                   .density = member_density};
-  groups[PROBLEMS].count = problems;
-  groups[PROBLEMS].begin = begin_problems;
-  groups[2] = (block_group){.count = POPULATIONS,
-                            .select = select_population,
-                            .density = population_density};
-  groups[3] = (block_group){.count = 1,
-                            .begin = begin_users,
-                            .select = select_sigma,
-                            .density = sigma_density,
-                            .is_joint = true,
-                            .parts = users / USERS_A_PART + 1,
-                            .part = sigma_part};
+  const block_group by_user = {.count = users,
+                               .begin = begin_users,
+                               .select = select_member,
+                               .density = member_density};
+  block_group *groups = NEW(block_group, MOST_GROUPS), *next = groups;
+  *next++ = by_user;
+  /* An unrated problem and its few solvers hold each other back, so they go
+   * twice. */
+  if (spec->unrated_count > problems / 20 && spec->unrated_count < problems) {
+    *next++ = (block_group){.count = spec->unrated_count,
+                            .begin = begin_problems,
+                            .select = select_unrated,
+                            .density = member_density};
+    *next++ = by_user;
+  }
+  *next++ = (block_group){.count = problems,
+                          .begin = begin_problems,
+                          .select = select_member,
+                          .density = member_density};
+  *next++ = (block_group){.count = POPULATIONS,
+                          .select = select_population,
+                          .density = population_density};
+  *next++ = (block_group){.count = 1,
+                          .begin = begin_users,
+                          .select = select_sigma,
+                          .density = sigma_density,
+                          .is_joint = true,
+                          .parts = users / USERS_A_PART + 1,
+                          .part = sigma_part};
   return (model){
       .dim = spec->dim,
       .outputs = spec->dim - data->levels + users + problems,
       .data = data,
       .new_work = new_work,
       .log_density = log_density,
+      .log_density_alone = log_density_alone,
       .start = start,
       .constrain = constrain,
       .exact_moves = exact_moves,
       .groups = groups,
-      .group_count = GROUPS,
+      .group_count = (size_t)(next - groups),
       .sweeps = (size_t)clamp(SMALL_JUDGE / (double)(users + problems) + 0.75,
                               1, MOST_SWEEPS)};
 }

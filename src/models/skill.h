@@ -42,6 +42,8 @@ typedef struct {
   size_t cells;
   const int *state;
   const double *label, *label_sd;
+  const int *unrated;
+  size_t unrated_count;
   double origin;
   bool logit;
   double skill_df;

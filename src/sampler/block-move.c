@@ -11,9 +11,9 @@ static const double FIRST_SCALE = 0.05, MAX_STEPS = 24;
 /* Limits on a block's stiffness: see moments_stiffness(). */
 static const double NEARLY_NORMAL = 1.012, AWKWARD = 1.1, STIFFEST = 6;
 
-/* An occasional finer trajectory frees a block caught in a tail or on a wall.
- */
-static const double FINE_CHANCE = 0.04;
+/* A finer trajectory at this interval frees a block caught in a tail or on a
+ * wall. */
+enum { FINE_EVERY = 12 };
 
 /* Blocks refuse less often than NUTS may, since a refusal wastes a whole move.
  */
@@ -24,12 +24,11 @@ typedef struct {
   double kick, drift;
 } trajectory;
 
-block_tuning first_tuning(void) {
-  return (block_tuning){.step = TURN / 2, .stiffness = NEARLY_NORMAL};
-}
-
-double first_scale(void) {
-  return FIRST_SCALE;
+block_tuning first_tuning(moments *room) {
+  block_tuning self = {
+      .step = TURN / 2, .stiffness = NEARLY_NORMAL, .moments = room};
+  for (size_t i = 0; i < MAX_BLOCK_DIM; i++) self.scale[i] = FIRST_SCALE;
+  return self;
 }
 
 /* For a nearly normal block, the kick and drift are bent so that a step is an
@@ -45,7 +44,7 @@ static trajectory plan_trajectory(const block_tuning *tuning, rng *random) {
       (size_t)clamp(length / tuning->step + rng_uniform(random), 1, MAX_STEPS);
   const double angle =
       clamp(length / (double)steps, 0, fmin(1.5 * tuning->step, LONGEST_STEP));
-  if (rng_uniform(random) < FINE_CHANCE) {
+  if (tuning->moves % FINE_EVERY == 0) {
     return (trajectory){2 * steps, angle / 4, angle / 2};
   }
   if (tuning->stiffness >= NEARLY_NORMAL) {
@@ -57,13 +56,12 @@ static trajectory plan_trajectory(const block_tuning *tuning, rng *random) {
 }
 
 /* Returns the log of the Metropolis ratio. */
-static double follow(const block_mover *self, trajectory path,
-                     block_point *point) {
-  double momentum[MAX_BLOCK_DIM], scale[MAX_BLOCK_DIM];
+static double follow(const block_mover *self, const double *scale,
+                     trajectory path, block_point *point) {
+  double momentum[MAX_BLOCK_DIM];
   double log_ratio = -point->log_density;
   const size_t dim = point->dim;
   for (size_t i = 0; i < dim; i++) {
-    scale[i] = self->scale[point->coordinates[i]];
     momentum[i] = rng_normal(self->random);
     log_ratio += square(momentum[i]) / 2;
   }
@@ -94,12 +92,11 @@ static void adapt(const block_mover *self, block_tuning *tuning,
   if (!phase.measuring) return;
   double stiffness = 1;
   for (size_t i = 0; i < after->dim; i++) {
-    const size_t at = after->coordinates[i];
-    moments *seen = &self->moments[at];
+    moments *seen = &tuning->moments[i];
     moments_add(seen, after->x[i] - before->x[i],
                 after->gradient[i] - before->gradient[i]);
     if (!phase.closes_window) continue;
-    self->scale[at] = moments_scale(seen, self->scale[at] / 4);
+    tuning->scale[i] = moments_scale(seen, tuning->scale[i] / 4);
     stiffness = fmax(stiffness, moments_stiffness(seen));
     *seen = (moments){0};
   }
@@ -117,8 +114,9 @@ double move_block(const block_mover *self, block_tuning *tuning,
   for (int left = 1 + (tuning->stiffness > AWKWARD) + tuning->extra_moves;
        left > 0; left--) {
     block_point end = *point;
-    accept = accept_chance(
-        follow(self, plan_trajectory(tuning, self->random), &end));
+    tuning->moves++;
+    accept = accept_chance(follow(self, tuning->scale,
+                                  plan_trajectory(tuning, self->random), &end));
     const block_point *after =
         rng_uniform(self->random) < accept ? &end : point;
     if (self->phase.adapting) {

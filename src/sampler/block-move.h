@@ -13,7 +13,9 @@ typedef struct {
 } block_point;
 
 typedef struct {
-  double step, stiffness;
+  double step, stiffness, scale[MAX_BLOCK_DIM];
+  moments *moments; /* one a coordinate */
+  unsigned moves;
   double tuned_for; /* moves since the scales last changed */
   int extra_moves;
 } block_tuning;
@@ -25,15 +27,12 @@ struct block_mover {
   void (*evaluate)(const block_mover *self, block_point *point);
   void *context;
   double *x;
-  double *scale; /* by coordinate, as are the moments */
-  moments *moments;
   double adapt_delta;
   warmup_phase phase;
   rng *random;
 };
 
-block_tuning first_tuning(void);
-double first_scale(void);
+block_tuning first_tuning(moments *room);
 
 static inline void place_point(const block_point *point, double *x) {
   for (size_t i = 0; i < point->dim; i++)

@@ -52,10 +52,7 @@ block_sampler *blocks_new(const model *target, void *work,
                           .tuning = NEW(block_tuning *, target->group_count),
                           .pace = NEW(pace, dim),
                           .frozen = members > 1 ? NEW(double, dim) : NULL,
-                          .mover = {.scale = NEW(double, dim),
-                                    .moments = NEW(moments, dim),
-                                    .adapt_delta = settings->adapt_delta}};
-  for (size_t i = 0; i < dim; i++) self->mover.scale[i] = first_scale();
+                          .mover = {.adapt_delta = settings->adapt_delta}};
   for (size_t m = 0; m < members; m++) {
     self->workers[m] = NEW(block_worker, 1);
     *self->workers[m] = (block_worker){
@@ -66,8 +63,10 @@ block_sampler *blocks_new(const model *target, void *work,
     const block_group *group = &target->groups[g];
     most = larger(most, larger(chunks_of(group), group->parts));
     self->tuning[g] = NEW(block_tuning, group->count);
-    for (size_t b = 0; b < group->count; b++)
-      self->tuning[g][b] = first_tuning();
+    moments *room = NEW(moments, group->count * MAX_BLOCK_DIM);
+    for (size_t b = 0; b < group->count; b++) {
+      self->tuning[g][b] = first_tuning(room + b * MAX_BLOCK_DIM);
+    }
   }
   self->chunk_accept = NEW(double, most);
   self->chunk_moves = NEW(double, most);

@@ -59,6 +59,13 @@ static bool find_start(chain *self) {
   return false;
 }
 
+static double density_here(const chain *self) {
+  const model *target = self->target;
+  if (target->log_density_alone)
+    return target->log_density_alone(self->work, self->x);
+  return target->log_density(self->work, self->x, self->gradient);
+}
+
 /* Returns the new log density, or NaN if the transition did not give it. */
 static double transition(chain *self, warmup_phase phase,
                          const atomic_bool *stop, double *stats) {
@@ -68,8 +75,7 @@ static double transition(chain *self, warmup_phase phase,
   }
   if (self->advi) {
     const double approximate = advi_draw(self->advi, random, self->x);
-    const double exact =
-        self->target->log_density(self->work, self->x, self->gradient);
+    const double exact = density_here(self);
     stats[STAT_LOG_RATIO] = exact - approximate;
     return exact;
   }
@@ -99,9 +105,7 @@ static void append_row(table_view *table, const double *row, size_t columns) {
 
 static void record_draw(chain *self, double log_density) {
   const model *target = self->target;
-  if (isnan(log_density)) {
-    log_density = target->log_density(self->work, self->x, self->gradient);
-  }
+  if (isnan(log_density)) log_density = density_here(self);
   target->constrain(self->work, self->x, self->outputs);
   const sampler_settings *settings = self->settings;
   /* The kept outputs are in rising order, so they can close up in place. */
