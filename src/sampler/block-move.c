@@ -9,7 +9,7 @@ static const double TURN = 2, LENGTH_JITTER = 0.15, LONGEST_STEP = 2.4;
 static const double FIRST_SCALE = 0.05, MAX_STEPS = 24;
 
 /* Limits on a block's stiffness: see moments_stiffness(). */
-static const double NEARLY_NORMAL = 1.012, AWKWARD = 1.1, STIFFEST = 6;
+static const double NEARLY_NORMAL = 1.009, AWKWARD = 1.1, STIFFEST = 6;
 
 /* A finer trajectory at this interval frees a block caught in a tail or on a
  * wall. */

@@ -9,9 +9,10 @@
  * thread takes it. */
 enum { CHUNK = 64 };
 
-/* A block that still mixes slowly at the end of the warm-up gets extra moves.
- */
-static const double USUAL_TIME = 2.5, MOST_EXTRA_MOVES = 6, EXTRA_BUDGET = 0.2;
+/* A block that mixes slowly late in the warm-up, or is far from normal, gets
+ * extra moves. Together they may add this share to the group's. */
+static const double USUAL_TIME = 1.4, USUAL_STIFFNESS = 1.12;
+static const double MOST_EXTRA_MOVES = 16, EXTRA_BUDGET = 0.2;
 
 typedef struct {
   block_sampler *owner;
@@ -158,7 +159,10 @@ static double wanted_moves(const block_sampler *self, const block_group *group,
   double slowest = 0;
   for (size_t i = 0; i < dim; i++)
     slowest = fmax(slowest, pace_time(&self->pace[coordinates[i]]));
-  return clamp(slowest / USUAL_TIME - 1, 0, MOST_EXTRA_MOVES);
+  const double stiffness = self->tuning[self->group][block].stiffness;
+  return clamp(
+      fmax(3 * (slowest - USUAL_TIME), 12 * (stiffness - USUAL_STIFFNESS)), 0,
+      MOST_EXTRA_MOVES);
 }
 
 /* If most blocks are slow they are slow together, and more moves would not
@@ -172,7 +176,7 @@ static void grant_extra_moves(const block_sampler *self) {
   const double share = fmin(1, EXTRA_BUDGET * (double)group->count / wanted);
   for (size_t b = 0; b < group->count; b++) {
     self->tuning[self->group][b].extra_moves =
-        (int)(share * wanted_moves(self, group, b) + 0.7);
+        (int)(share * wanted_moves(self, group, b) + 0.5);
   }
 }
 
