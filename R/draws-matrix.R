@@ -8,7 +8,7 @@ spread_draws <- function(fit, most) {
 
 # Splits 1:count so that a matrix of `each` numbers for every one stays small.
 in_batches <- function(count, each) {
-  size <- max(1, 2^21 %/% each)
+  size <- max(1, 2^20 %/% each)
   lapply(seq_len(ceiling(count / size)), function(batch) {
     seq((batch - 1) * size + 1, min(batch * size, count))
   })
@@ -38,4 +38,14 @@ log_mean_exp <- function(logs) {
 # irrational steps give independent noises.
 even_normals <- function(count, step = (sqrt(5) - 1) / 2) {
   stats::qnorm((seq_len(count) * step) %% 1)
+}
+
+# A matrix made a batch of columns at a time, so that temporaries stay in the
+# cache.
+fill_columns <- function(rows, columns, make) {
+  result <- matrix(NA_real_, rows, columns)
+  for (batch in in_batches(columns, rows)) {
+    result[, batch] <- make(batch)
+  }
+  result
 }

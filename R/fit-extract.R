@@ -14,7 +14,7 @@
 #' @param inc_warmup Logical; must be `FALSE`.
 #' @param include Logical: `FALSE` gives everything but `pars`.
 #' @param row.names,optional Unused.
-#' @param ... For `as.array()`, `as.matrix()` and `as.data.frame()`: `include`.
+#' @param ... For `as.array()` and `as.matrix()`: `include`.
 #' @return `extract()` gives a named list of arrays with draws first, and `lp__`
 #'   last. `as.array()` and `extract(permuted = FALSE)` give an array of
 #'   iterations by chains by parameters. `as.matrix()` and `as.data.frame()`
@@ -72,7 +72,12 @@ draws_array <- function(fit, selections) {
   if (identical(names, dimnames(fit$draws)[[3]])) {
     return(fit$draws)
   }
-  draws <- as.double(unlist(lapply(selections, selection_draws, fit = fit)))
+  stored <- lapply(selections, `[[`, "columns")
+  draws <- if (any(vapply(stored, is.null, NA))) {
+    unlist(lapply(selections, selection_draws, fit = fit))
+  } else {
+    selection_draws(fit, list(columns = as.integer(unlist(stored))))
+  }
   dim(draws) <- c(dim(fit$draws)[1:2], length(names))
   dimnames(draws) <- draws_dimnames(ncol(draws), names)
   draws
@@ -101,12 +106,11 @@ as.data.frame.hmcfit <- function(
   row.names = NULL,
   optional = FALSE,
   pars = NULL,
+  include = TRUE,
   ...
 ) {
-  arguments <- list(...)
-  # data.frame() passes this to every method.
-  arguments$stringsAsFactors <- NULL
-  as.data.frame(do.call(as.matrix, c(list(x, pars), arguments)))
+  check_fit(x)
+  list2DF(draws_list(x, select_pars(x, pars, include)), draw_count(x))
 }
 
 #' @rdname extract

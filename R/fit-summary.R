@@ -81,7 +81,13 @@ summarise_array <- function(
 
 # The same for selections, from what the fit has stored where possible.
 summaries <- function(fit, selections, probs = usual_probs) {
-  parts <- lapply(selections, function(selection) {
+  derived <- vapply(
+    selections,
+    function(selection) is.null(selection$columns),
+    NA
+  )
+  pieces <- if (any(derived)) batches_of(fit, selections) else selections
+  parts <- lapply(pieces, function(selection) {
     at <- selection$columns
     if (is.null(at)) {
       draws <- selection_draws(fit, selection)

@@ -110,14 +110,24 @@ selected_names <- function(selections) {
   unlist(lapply(selections, function(s) element_names(s$name, s$dim, s$index)))
 }
 
-# A matrix with a row a draw, chain after chain.
-selection_draws <- function(fit, selection) {
+# A matrix with a row a draw, chain after chain. `draws` picks some of the rows
+# of a stored parameter.
+selection_draws <- function(fit, selection, draws = NULL) {
   if (is.null(selection$columns)) {
+    check_memory(
+      8 * draw_count(fit) * length(selection$index),
+      "Ask for fewer elements."
+    )
     return(derive(fit, selection$name, selection$index))
   }
-  draws <- fit$draws[, , selection$columns, drop = FALSE]
-  dim(draws) <- c(draw_count(fit), length(selection$columns))
-  draws
+  .Call(
+    ffi_take_draws,
+    fit$draws,
+    list(
+      columns = as.integer(selection$columns) - 1L,
+      rows = if (!is.null(draws)) draws - 1L
+    )
+  )
 }
 
 narrow <- function(selection, keep) {
@@ -126,13 +136,32 @@ narrow <- function(selection, keep) {
   selection
 }
 
-# `draws` picks some rows of a stored parameter, without copying the rest.
 draws_of <- function(fit, name, index = TRUE, draws = NULL) {
-  selection <- narrow(select_pars(fit, name)[[1]], index)
-  if (is.null(draws) || identical(draws, seq_len(draw_count(fit)))) {
-    return(selection_draws(fit, selection))
-  }
-  at <- draws +
-    rep((selection$columns - 1) * draw_count(fit), each = length(draws))
-  matrix(fit$draws[at], length(draws))
+  selection_draws(fit, narrow(select_pars(fit, name)[[1]], index), draws)
+}
+
+# The selections in pieces small enough to work on.
+batches_of <- function(fit, selections) {
+  unlist(
+    recursive = FALSE,
+    lapply(selections, function(selection) {
+      lapply(
+        in_batches(length(selection$index), draw_count(fit)),
+        narrow,
+        selection = selection
+      )
+    })
+  )
+}
+
+# A vector for each variable.
+draws_list <- function(fit, selections) {
+  columns <- lapply(batches_of(fit, selections), function(batch) {
+    draws <- selection_draws(fit, batch)
+    lapply(seq_len(ncol(draws)), function(j) draws[, j])
+  })
+  stats::setNames(
+    unlist(columns, recursive = FALSE),
+    selected_names(selections)
+  )
 }

@@ -61,7 +61,7 @@ as_stanfit <- function(fit) {
   note_approximate(fit)
   check_installed("rstan", "to make a stanfit")
   selections <- select_pars(fit)
-  draws <- draws_array(fit, selections)
+  draws <- fit$draws
   dims <- all_dims(fit)[vapply(selections, `[[`, "", "name")]
   chains <- seq_len(ncol(draws))
   run <- fit$sampler[c("iter", "warmup", "thin", "seed")]
@@ -85,7 +85,7 @@ as_stanfit <- function(fit) {
         chains,
         stan_chain,
         fit = fit,
-        draws = draws,
+        selections = selections,
         arguments = arguments
       ),
       chains = length(chains),
@@ -94,8 +94,8 @@ as_stanfit <- function(fit) {
       permutation = rep(list(seq_len(nrow(draws))), length(chains)),
       pars_oi = names(dims),
       dims_oi = dims,
-      fnames_oi = dimnames(draws)$parameters,
-      n_flatnames = dim(draws)[3]
+      fnames_oi = selected_names(selections),
+      n_flatnames = sum(sizes_of(dims))
     )
   )
   new_rstan <- function(class, ...) {
@@ -127,12 +127,11 @@ as_stanfit <- function(fit) {
   )
 }
 
-stan_chain <- function(chain, fit, draws, arguments) {
-  own <- matrix(draws[, chain, ], nrow(draws))
-  means <- colMeans(own)
+stan_chain <- function(chain, fit, selections, arguments) {
+  own <- draws_list(one_chain(fit, chain), selections)
+  means <- vapply(own, sum, 0, USE.NAMES = FALSE) / nrow(fit$draws)
   structure(
-    lapply(seq_len(ncol(own)), function(j) own[, j]),
-    names = dimnames(draws)$parameters,
+    own,
     args = arguments[[chain]],
     sampler_params = as.list(as.data.frame(get_sampler_params(fit, FALSE)[[
       chain

@@ -2,8 +2,9 @@
 # results are sized first.
 
 memory_limit <- function() {
-  getOption("hmcfit.memory_limit") %||%
-    min(.Call(ffi_physical_memory) / 2, Inf, na.rm = TRUE)
+  limit <- getOption("hmcfit.memory_limit") %||%
+    (.Call(ffi_physical_memory) / 2)
+  check_number(limit, 1, infinite = TRUE, arg = "hmcfit.memory_limit")
 }
 
 check_memory <- function(bytes, remedy, env = parent.frame()) {

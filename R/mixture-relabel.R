@@ -176,8 +176,13 @@ label_switching_args <- function(fit) {
   draws <- draw_count(fit)
   data <- each_observation(fit, NULL, NULL, seq_len(draws * k))
   shares <- mixture_rows(fit, data, "shares")
-  dim(shares) <- c(length(shares) / k, k)
-  z <- matrix(max.col(shares, "first"), draws)
+  rows <- nrow(data$x)
+  z <- fill_columns(draws, rows, function(batch) {
+    max.col(
+      matrix(shares[, outer(batch, rows * (seq_len(k) - 1), `+`)], ncol = k),
+      "first"
+    )
+  })
   dim(shares) <- c(dim(z), k)
   mcmc <- array(fit$draws, c(draws, k, slice_count(fit)))
   pivot <- pivot_draw(fit)

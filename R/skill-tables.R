@@ -92,16 +92,9 @@ best_first <- function(table) {
 
 rank_bounds <- function(fit, users) {
   ranks <- .Call(
-    ffi_rank_draws,
-    fit$draws,
-    list(
-      columns = users - 1L,
-      rows = spread_draws(fit, 1000) - 1L
-    )
+    ffi_rank_rows,
+    draws_of(fit, "pf", users, spread_draws(fit, 1000))
   )
-  found <- summarise_array(ranks, probs = c(0.025, 0.975), diagnose = FALSE)
-  cbind(
-    as.integer(floor(found$overall[, "2.5%"])),
-    as.integer(ceiling(found$overall[, "97.5%"]))
-  )
+  bounds <- column_quantiles(ranks, c(0.025, 0.975))
+  cbind(as.integer(floor(bounds[, 1])), as.integer(ceiling(bounds[, 2])))
 }

@@ -36,8 +36,13 @@ pointwise_log_lik.sparse_fit <- function(fit, newdata, ...) {
 regression_log_lik <- function(fit, x, y) {
   check_draws_fit(length(y), seq_len(draw_count(fit)))
   sigma <- c(draws_of(fit, "sigma"))
-  gaps <- (mean_drawer(fit)(x) - rep(y, each = length(sigma))) / sigma
-  -0.5 * gaps^2 - log(sqrt(2 * pi) * sigma)
+  draw_means <- mean_drawer(fit)
+  fill_columns(length(sigma), length(y), function(rows) {
+    means <- draw_means(x[rows, , drop = FALSE])
+    -0.5 *
+      ((means - rep(y[rows], each = length(sigma))) / sigma)^2 -
+      log(sqrt(2 * pi) * sigma)
+  })
 }
 
 #' @export

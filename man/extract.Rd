@@ -25,7 +25,14 @@ extract(object, ...)
 
 \method{as.matrix}{hmcfit}(x, pars = NULL, ...)
 
-\method{as.data.frame}{hmcfit}(x, row.names = NULL, optional = FALSE, pars = NULL, ...)
+\method{as.data.frame}{hmcfit}(
+  x,
+  row.names = NULL,
+  optional = FALSE,
+  pars = NULL,
+  include = TRUE,
+  ...
+)
 
 \method{dimnames}{hmcfit}(x)
 
@@ -35,7 +42,7 @@ extract(object, ...)
 \item{object, x}{A fit. Any other object goes to the \code{extract()} that this one
 masks.}
 
-\item{...}{For \code{as.array()}, \code{as.matrix()} and \code{as.data.frame()}: \code{include}.}
+\item{...}{For \code{as.array()} and \code{as.matrix()}: \code{include}.}
 
 \item{pars}{Character vector of parameters (\code{"pf"}) or their elements
 (\code{"pf[3]"}); by default all.}

@@ -98,10 +98,10 @@ SEXP ffi_solve_chances(SEXP list) {
       .chances = NEW(float *, threads)};
   require(job.skill.values && job.sharpness.values, "draws");
   for (size_t t = 0; t < threads; t++) job.chances[t] = NEW(float, draws);
-  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
-  job.out =
-      add_array(holder, 0, (size_t[]){job.averages ? 1 : draws, groups}, 2);
+  SEXP result =
+      PROTECT(new_array((size_t[]){job.averages ? 1 : draws, groups}, 2));
+  job.out = REAL(result);
   run_tasks(sum_groups, NULL, &job, groups / job.groups_a_task + 1, threads);
   UNPROTECT(1);
-  return VECTOR_ELT(holder, 0);
+  return result;
 }

@@ -73,7 +73,7 @@ SEXP ffi_product(SEXP left, SEXP right) {
   matrix from_a = matrix_new(BLOCK + TILE, DEPTH),
          from_b = matrix_new(BLOCK + TILE, DEPTH);
   const matrix sum = matrix_new(BLOCK + TILE, BLOCK);
-  SEXP result = PROTECT(Rf_allocMatrix(REALSXP, (int)a.rows, (int)b.rows));
+  SEXP result = PROTECT(new_array((size_t[]){a.rows, b.rows}, 2));
   const matrix out = view_matrix(result);
   for (size_t j = 0; j < b.rows; j += BLOCK) {
     for (size_t i = 0; i < a.rows; i += BLOCK) {

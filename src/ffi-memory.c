@@ -1,29 +1,23 @@
+#define _DEFAULT_SOURCE /* NOLINT: asks for madvise() */
+
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 #else
+#include <sys/mman.h>
 #include <unistd.h>
 #endif
 
+#include <limits.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "ffi.h"
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = 64, HUGE_PAGE = 1 << 21 };
 
-void *call_alloc(size_t count, size_t size) {
-  const size_t slack = 2 * (size_t)CACHE_LINE;
-  if (count > (R_XLEN_T_MAX - slack) / size) {
-    Rf_error("This job needs more memory than can be addressed.");
-  }
-  char *block = R_alloc(count * size + slack, 1);
-  memset(block, 0, count * size + slack);
-  return block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE);
-}
-
-/* In bytes, or NA if the system will not say. */
-SEXP ffi_physical_memory(void) {
+/* In bytes, or infinite if the system will not say. */
+static double physical_memory(void) {
 #ifdef _WIN32
   MEMORYSTATUSEX status = {.dwLength = sizeof status};
   const double bytes =
@@ -32,5 +26,64 @@ SEXP ffi_physical_memory(void) {
   const double bytes =
       (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
 #endif
-  return Rf_ScalarReal(bytes > 1 ? bytes : NA_REAL);
+  return bytes > 1 ? bytes : INFINITY;
+}
+
+SEXP ffi_physical_memory(void) {
+  return Rf_ScalarReal(physical_memory());
+}
+
+/* Some systems promise memory that they lack, and kill the process that uses
+ * it. */
+static void check_size(double bytes) {
+  if (bytes < HUGE_PAGE ||
+      bytes < fmin(physical_memory(), (double)R_XLEN_T_MAX))
+    return;
+  Rf_errorcall(R_NilValue,
+               "This job needs a block of %.3g GB, which is more memory than "
+               "there is. Make it smaller.",
+               bytes / 1e9);
+}
+
+/* Faulting in a large block a small page at a time costs more than filling it.
+ */
+static void prefer_huge_pages(void *block, size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  if (bytes < 2 * (size_t)HUGE_PAGE) return;
+  const size_t skip = HUGE_PAGE - (uintptr_t)block % HUGE_PAGE;
+  madvise((char *)block + skip, (bytes - skip) / HUGE_PAGE * HUGE_PAGE,
+          MADV_HUGEPAGE);
+#else
+  (void)block;
+  (void)bytes;
+#endif
+}
+
+void *call_alloc(size_t count, size_t size) {
+  check_size((double)count * (double)size);
+  const size_t bytes = count * size + 2 * (size_t)CACHE_LINE;
+  char *block = R_alloc(bytes, 1);
+  prefer_huge_pages(block, bytes);
+  memset(block, 0, bytes);
+  return block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE);
+}
+
+SEXP new_array(const size_t *dims, size_t rank) {
+  SEXP shape = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)rank));
+  double size = 1;
+  for (size_t i = 0; i < rank; i++) {
+    require(dims[i] <= INT_MAX, "size");
+    INTEGER(shape)[i] = (int)dims[i];
+    size *= (double)dims[i];
+  }
+  check_size(size * sizeof(double));
+  SEXP array = PROTECT(Rf_allocVector(REALSXP, (R_xlen_t)size));
+  prefer_huge_pages(REAL(array), (size_t)size * sizeof(double));
+  if (rank > 1) Rf_setAttrib(array, R_DimSymbol, shape);
+  UNPROTECT(2);
+  return array;
+}
+
+double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank) {
+  return REAL(SET_VECTOR_ELT(list, index, new_array(dims, rank)));
 }

@@ -111,13 +111,13 @@ SEXP ffi_mixture_rows(SEXP spec, SEXP draws, SEXP options) {
              shares = strcmp(what, "shares") == 0;
   const size_t dims[] = {mean ? rows : pass.draws.count,
                          mean ? components : rows * (shares ? components : 1)};
-  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
-  double *out = pass.context = add_array(holder, 0, dims, 2);
+  SEXP result = PROTECT(new_array(dims, 2));
+  double *out = pass.context = REAL(result);
   pass.visit = mean ? sum_shares : shares ? store_shares : store_log_likelihood;
   pass_run(&pass);
   for (size_t k = 0; mean && k < components; k++) {
     copy_vector(out + k * rows, column(pass.sums, k), rows);
   }
   UNPROTECT(1);
-  return VECTOR_ELT(holder, 0);
+  return result;
 }

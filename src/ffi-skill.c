@@ -122,11 +122,11 @@ SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options) {
     job.x[t] = NEW(double, target.dim);
     job.scratch[t] = NEW(double, target.dim);
   }
-  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
-  job.out = add_array(
-      holder, 0, (size_t[]){job.draws.count, data->sides[USERS].spec.count}, 2);
+  SEXP result = PROTECT(
+      new_array((size_t[]){job.draws.count, data->sides[USERS].spec.count}, 2));
+  job.out = REAL(result);
   run_tasks(score_draws, NULL, &job, job.draws.count / DRAWS_A_TASK + 1,
             threads);
   UNPROTECT(1);
-  return VECTOR_ELT(holder, 0);
+  return result;
 }

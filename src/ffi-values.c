@@ -73,19 +73,3 @@ draws_view view_draws(SEXP draws) {
   return (draws_view){REAL_RO(draws), iterations, chains, iterations * chains,
                       (size_t)INTEGER(shape)[2]};
 }
-
-double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank) {
-  SEXP shape = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)rank));
-  double size = 1;
-  for (size_t i = 0; i < rank; i++) {
-    require(dims[i] <= INT_MAX, "size");
-    INTEGER(shape)[i] = (int)dims[i];
-    size *= (double)dims[i];
-  }
-  require(size <= (double)R_XLEN_T_MAX, "size");
-  SEXP array = Rf_allocVector(REALSXP, (R_xlen_t)size);
-  SET_VECTOR_ELT(list, index, array);
-  if (rank > 1) Rf_setAttrib(array, R_DimSymbol, shape);
-  UNPROTECT(1);
-  return REAL(array);
-}

@@ -16,7 +16,8 @@ SEXP ffi_sample(SEXP spec, SEXP settings, SEXP report);
 SEXP ffi_log_density(SEXP spec, SEXP points);
 SEXP ffi_constrain(SEXP spec, SEXP point);
 SEXP ffi_summarise(SEXP draws, SEXP options);
-SEXP ffi_rank_draws(SEXP draws, SEXP options);
+SEXP ffi_take_draws(SEXP draws, SEXP options);
+SEXP ffi_rank_rows(SEXP x);
 SEXP ffi_local_prior(SEXP list);
 SEXP ffi_column_moments(SEXP x);
 SEXP ffi_centred_gram(SEXP list);
@@ -47,7 +48,9 @@ typedef struct {
 
 draws_view view_draws(SEXP draws);
 
-/* An unfilled double array, which is held as element `index` of `list`. */
+/* An unfilled double array; the second holds it as element `index` of `list`.
+ */
+SEXP new_array(const size_t *dims, size_t rank);
 double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank);
 
 model unpack_model(SEXP spec);
