@@ -10,10 +10,11 @@ C_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Isrc \
   -isystem $(shell Rscript -e 'cat(R.home("include"))')
 C_WARNINGS = -Wall -Wextra -Wconversion -Wpedantic -Wshadow \
   -Wstrict-prototypes -Wmissing-prototypes -Werror
-BENCH ?= skill
+BENCH ?= skill sparse mixture
 VIGNETTES ?= $(wildcard vignettes/*.Rmd.orig)
 
-.PHONY: demo test lint check unit bench vignettes generate install tools stan
+.PHONY: demo test lint check unit calibrate sanitize cross bench \
+  vignettes generate install tools stan
 
 demo: install
 	Rscript tools/demo.R
@@ -32,6 +33,15 @@ check: tools
 
 unit: tools
 	Rscript tools/run-tests.R
+
+calibrate: tools
+	sh tools/calibrate.sh
+
+sanitize: tools
+	sh tools/sanitize.sh
+
+cross:
+	@sh tools/cross-compile.sh $(C_FLAGS) $(C_WARNINGS)
 
 bench: install stan
 	Rscript tools/install-packages.R bench

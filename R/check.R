@@ -3,6 +3,10 @@ fail <- function(message, env = parent.frame()) {
   cli::cli_abort(message, class = "hmcfit_error", call = NULL, .envir = env)
 }
 
+fail_from_c <- function(message) {
+  fail("{message}")
+}
+
 describe <- function(x) {
   if (is.null(x)) {
     "NULL"

@@ -4,6 +4,8 @@
 #' cache keep it whole. Read it through its functions: [print()],
 #' [summary.hmcfit()], [extract()], [plot.hmcfit()] and [log_prob()].
 #'
+#' Editing a fit's parts is refused by the next function that reads it.
+#'
 #' `print()` ends with a verdict. A fit has converged if, over every sampled
 #' parameter and `lp__`, the largest Rhat is at most 1.01, the smallest bulk ESS
 #' is at least 100 a chain, and no transition diverged. A fit that has not also
@@ -87,7 +89,7 @@ with_summaries <- function(fit, cores) {
   if (is_approximate(fit)) {
     fit$summaries$overall[, mixing_columns] <- NA
   }
-  fit
+  seal(fit)
 }
 
 check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
@@ -97,20 +99,14 @@ check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
   }
   check_format(fit, arg)
   choose_vector_path()
-  variables <- sum(sizes_of(stored_dims(fit)))
-  shape <- dim(fit$draws)
-  intact <- is.double(fit$draws) &&
-    length(shape) == 3 &&
-    shape[3] == variables &&
-    identical(nrow(fit$summaries$overall), shape[3])
-  if (!intact) {
+  if (!identical(fit[["seal"]], seal_of(fit))) {
     damaged(arg)
   }
   invisible(fit)
 }
 
 check_format <- function(x, arg) {
-  if (!is_number(x$format)) {
+  if (!is_number(x[["format"]])) {
     damaged(arg)
   }
   if (x$format > format_version) {

@@ -137,22 +137,42 @@ check_judge <- function(data, arg = rlang::caller_arg(data)) {
     refuse(data, arg, "a judge from skill_data()")
   }
   check_format(data, arg)
-  within <- function(index, names) {
-    is.integer(index) &&
-      !anyNA(index) &&
-      is.character(names) &&
-      (length(index) == 0 || (min(index) >= 1 && max(index) <= length(names)))
+  if (!isTRUE(tryCatch(is_sound_judge(data), error = function(error) FALSE))) {
+    damaged(arg)
   }
-  intact <- is.data.frame(data$cells) &&
-    all(
-      within(data$cells$user, data$users),
-      is.logical(data$cells$solved),
-      within(data$cells$problem, data$problems),
-      is.double(data$label),
-      length(data$label) == length(data$problems),
-      is_number(data$scale)
-    )
-  if (!intact) damaged(arg)
+}
+
+is_sound_judge <- function(data) {
+  cells <- data$cells
+  named <- function(x) is.character(x) && length(x) > 0 && !anyNA(x)
+  within <- function(index, names) {
+    is.integer(index) && all(min(index, 1) >= 1, max(index, 1) <= length(names))
+  }
+  plain <- function(x) is.null(dim(x)) && !is.object(x)
+  all(
+    is.data.frame(cells),
+    named(data$users),
+    named(data$problems),
+    is.logical(cells$solved),
+    vapply(c(cells, data[c("users", "problems", "label", "scale")]), plain, NA),
+    lengths(cells) == nrow(cells),
+    within(cells$user, data$users),
+    within(cells$problem, data$problems),
+    is.double(data$label),
+    length(data$label) == length(data$problems),
+    !any(abs(data$label) > 1e100, na.rm = TRUE),
+    length(unique(stats::na.omit(data$label))) != 1,
+    is_number(data$scale),
+    data$scale > 0,
+    data$scale < 1e101,
+    !is.unsorted(
+      cells$user * as.double(length(data$problems)) + cells$problem,
+      strictly = TRUE
+    ),
+    is.null(data$record) ||
+      is.list(data$record) &&
+        all(lengths(data$record) <= 1, vapply(data$record, is.atomic, NA))
+  )
 }
 
 solved_cells <- function(data) {

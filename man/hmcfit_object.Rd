@@ -25,6 +25,8 @@ cache keep it whole. Read it through its functions: \code{\link[=print]{print()}
 \code{\link[=summary.hmcfit]{summary.hmcfit()}}, \code{\link[=extract]{extract()}}, \code{\link[=plot.hmcfit]{plot.hmcfit()}} and \code{\link[=log_prob]{log_prob()}}.
 }
 \details{
+Editing a fit's parts is refused by the next function that reads it.
+
 \code{print()} ends with a verdict. A fit has converged if, over every sampled
 parameter and \code{lp__}, the largest Rhat is at most 1.01, the smallest bulk ESS
 is at least 100 a chain, and no transition diverged. A fit that has not also

@@ -39,10 +39,9 @@ static void check_size(double bytes) {
   if (bytes < HUGE_PAGE ||
       bytes < fmin(physical_memory(), (double)R_XLEN_T_MAX))
     return;
-  Rf_errorcall(R_NilValue,
-               "This job needs a block of %.3g GB, which is more memory than "
-               "there is. Make it smaller.",
-               bytes / 1e9);
+  fail("This job needs a block of %.3g GB, which is more memory than "
+       "there is. Make it smaller.",
+       bytes / 1e9);
 }
 
 /* Faulting in a large block a small page at a time costs more than filling it.

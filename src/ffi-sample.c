@@ -91,10 +91,9 @@ SEXP ffi_sample(SEXP spec, SEXP list, SEXP report) {
 
   for (size_t c = 0; c < chains; c++) {
     if (!job.chains[c]->started) {
-      Rf_errorcall(R_NilValue,
-                   "Chain %d found no start with a finite log density. Give "
-                   "other values in `init`, or leave it out.",
-                   ids[c]);
+      fail("Chain %d found no start with a finite log density. Give "
+           "other values in `init`, or leave it out.",
+           ids[c]);
     }
     seconds[c] = job.chains[c]->warmup_seconds;
     seconds[chains + c] = job.chains[c]->sampling_seconds;

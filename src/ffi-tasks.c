@@ -27,8 +27,8 @@ void run_tasks(pool_task run, void (*tick)(void *context), void *context,
   SEXP token = PROTECT(R_MakeUnwindCont());
   watch self = {pool_start(run, context, tasks, threads), tick, context};
   if (!self.threads) {
-    Rf_error("The system would not start a thread. Close other programs, or "
-             "raise the limit on processes.");
+    fail("The system would not start a thread. Close other programs, or "
+         "raise the limit on processes.");
   }
   R_UnwindProtect(watch_until_done, &self, close_threads, &self, token);
   UNPROTECT(1);

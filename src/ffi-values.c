@@ -1,14 +1,29 @@
 #include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "ffi.h"
 
+void fail(const char *format, ...) {
+  char message[300];
+  va_list values;
+  va_start(values, format);
+  (void)vsnprintf(message, sizeof message, format, values);
+  va_end(values);
+  SEXP name = PROTECT(Rf_mkString("hmcfit"));
+  SEXP text = PROTECT(Rf_mkString(message));
+  SEXP call = PROTECT(Rf_lang2(Rf_install("fail_from_c"), text));
+  Rf_eval(call, R_FindNamespace(name));
+  UNPROTECT(3);
+  Rf_error("%s", message);
+}
+
 void require(bool holds, const char *name) {
   if (holds) return;
-  Rf_errorcall(R_NilValue,
-               "The object is damaged: its `%s` is not as hmcfit made it. "
-               "Make it again, and leave its parts unedited.",
-               name);
+  fail("The object is damaged: its `%s` is not as hmcfit made it. "
+       "Make it again, and leave its parts unedited.",
+       name);
 }
 
 size_t length_of(SEXP vector) {

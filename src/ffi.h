@@ -28,6 +28,10 @@ SEXP ffi_physical_memory(void);
 SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_solve_chances(SEXP list);
 
+/* Raises the package's own kind of error. */
+_Noreturn void fail(const char *format, ...)
+    __attribute__((format(printf, 1, 2)));
+
 /* Reading named lists. Users can edit a fit, so every type, length and index
  * is checked here before the rest of the C code trusts it. */
 void require(bool holds, const char *name);

@@ -26,7 +26,10 @@ time_each <- function(calls, inputs) {
   once <- function(call) {
     gc()
     collecting <- gc.time()[[3]]
-    time <- system.time(suppressWarnings(suppressMessages(eval(call, place))), gcFirst = FALSE)
+    time <- system.time(
+      suppressWarnings(suppressMessages(eval(call, place))),
+      gcFirst = FALSE
+    )
     1000 * c(time[["elapsed"]], gc.time()[[3]] - collecting)
   }
   t(sapply(calls, function(call) {
@@ -156,8 +159,10 @@ for (model in names(sizes)) {
   growth <- function(part) round(part(runs[[3]]) / pmax(part(runs[[2]]), 1), 1)
   cat("\n", model, "\n", sep = "")
   print(cbind(
-    round(times), growth = growth(function(run) run[, 1]),
-    # Large results make R collect garbage, at a cost set by what else is loaded.
+    round(times),
+    growth = growth(function(run) run[, 1]),
+    # Large results make R collect garbage, at a cost set by what else is
+    # loaded.
     less_gc = growth(function(run) run[, 1] - run[, 2])
   ))
 }

@@ -93,11 +93,15 @@ relative_gap <- function(x, truth) {
   sqrt(sum((x - truth)^2) / sum(truth^2))
 }
 
-draw_as_list <- function(fit, draw) {
-  lapply(extract(fit, names(parameter_dims(fit))), function(x) {
+one_draw <- function(draws, draw) {
+  lapply(draws, function(x) {
     value <- matrix(x, nrow(x))[draw, ]
     if (length(dim(x)) > 2) array(value, dim(x)[-1]) else value
   })
+}
+
+draw_as_list <- function(fit, draw) {
+  one_draw(extract(fit, names(parameter_dims(fit))), draw)
 }
 
 expect_draws_a_plot <- function(plot) {

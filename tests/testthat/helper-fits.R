@@ -24,5 +24,9 @@ skip_without <- function(...) {
 in_new_process <- function(code, ...) {
   skip_on_cran()
   skip_without("callr")
+  skip_if(
+    nzchar(Sys.getenv("HMCFIT_WATCHED")),
+    "a sanitizer watches only this process"
+  )
   callr::r(code, list(...))
 }

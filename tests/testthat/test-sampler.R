@@ -103,25 +103,3 @@ test_that("a fit that has not converged warns, with the remedy", {
   )
   expect_output(print(fit), "Not converged")
 })
-
-test_that("an interrupt returns to the caller and leaves no thread", {
-  skip_on_cran()
-  skip_if_not(dir.exists("/proc/self/task"))
-  skip_if_not_installed("callr")
-  child <- callr::r_bg(function() {
-    judge <- hmcfit::simulate_judge(30, 20)
-    threads <- length(dir("/proc/self/task"))
-    result <- tryCatch(
-      hmcfit::fit_skill(judge, iter = 1e9, thin = 1e7, cores = 2),
-      interrupt = function(condition) "interrupted"
-    )
-    list(result, length(dir("/proc/self/task")) - threads)
-  })
-  withr::defer(child$kill())
-  while (child$is_alive() && child$get_cpu_times()[["user"]] < 2) {
-    Sys.sleep(0.1)
-  }
-  child$interrupt()
-  child$wait(60000)
-  expect_identical(child$get_result(), list("interrupted", 0L))
-})

@@ -1,0 +1,34 @@
+# A fit is a plain list, so users can edit it. Its seal records the shape of
+# every part, and the value of each small one, so that an edit is met with one
+# clear error.
+
+sealed_parts <- c(
+  "data",
+  "options",
+  "arguments",
+  "dropped",
+  "draws",
+  "sampler",
+  "summaries"
+)
+
+outline <- function(x) {
+  if (is.list(x)) {
+    list(oldClass(x), lapply(unclass(x), outline))
+  } else if (!is.atomic(x) && !is.null(x)) {
+    typeof(x) %in% c("language", "closure", "builtin", "special")
+  } else if (length(x) > 1) {
+    list(typeof(x), length(x), dim(x), oldClass(x))
+  } else {
+    x
+  }
+}
+
+seal_of <- function(fit) {
+  lapply(sealed_parts, function(part) outline(fit[[part]]))
+}
+
+seal <- function(fit) {
+  fit$seal <- seal_of(fit)
+  fit
+}

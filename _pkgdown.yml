@@ -1,0 +1,22 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Skill on a judge
+    contents:
+      [read_solves, skill_data, aoj_data, simulate_judge, fit_skill, ranking,
+       recommend, score_users, skill_plots]
+  - title: Sparse regression
+    contents: [fit_sparse, prior_horseshoe, predict.sparse_fit, shrinkage, dkappa]
+  - title: Mixtures
+    contents:
+      [fit_mixture, relabel_mixture, mixture_membership, compare_k, simulate_dice]
+  - title: Every fit
+    contents:
+      [sampler_arguments, hmcfit_object, summary.hmcfit, extract, plot.hmcfit,
+       update.hmcfit, log_prob, get_sampler_params, hmcfit_predictive, hmcfit_interop]
+
+articles:
+  - title: Articles
+    navbar: ~
+    contents: [hmcfit, aoj, own-judge, sparse, mixtures, performance]

@@ -1,0 +1,233 @@
+# Simulation-based calibration: if truth is drawn from the prior and data from
+# the truth, the truth's rank among a right sampler's draws is uniform. A case
+# returns a `fit` function, the `truth`, and a function that measures the same
+# in draws.
+
+half_normal <- function(sd) abs(rnorm(1, 0, sd))
+
+skill_case <- function(..., unrated = FALSE, closed = 0) {
+  options <- list(...)
+  has <- function(value) value %in% unlist(options)
+  function() {
+    users <- 10
+    label <- c(0, 0.2, 0.4, 0.5, 0.7, 0.9, 1.1, if (unrated) NA else 0.6)
+    centre <- mean(label, na.rm = TRUE)
+    spread <- ifelse(
+      is.na(label),
+      sd(label, na.rm = TRUE),
+      options$label_sd %||% 0.1
+    )
+    p <- list(
+      mu_pf = rnorm(1, centre),
+      s_pf = half_normal(1),
+      sigma = half_normal(1)
+    )
+    p$pf <- p$mu_pf + p$s_pf * rt(users, options$skill_df %||% Inf)
+    p$d_true <- rnorm(8, replace(label, is.na(label), centre), spread)
+    if (has("problem")) {
+      p[c("sigma0", "s_sigma")] <- list(p$sigma, half_normal(0.5))
+      p$sigma <- rlnorm(8, log(p$sigma0), p$s_sigma)
+    }
+    tries <- 1
+    if (has("popularity")) {
+      p[c("mu_a", "slope", "s_a", "s_b")] <- list(
+        rnorm(1, 0, 5),
+        rnorm(1, 0, 5),
+        half_normal(2),
+        half_normal(2)
+      )
+      p$activity <- rnorm(users, p$mu_a, p$s_a)
+      p$popularity <- rnorm(8, p$slope * (p$d_true - centre), p$s_b)
+      tries <- plogis(outer(p$popularity, p$activity, `+`))
+    } else if (!has("failed")) {
+      p$q_skip <- runif(users)
+      tries <- rep(1 - p$q_skip, each = 8)
+    }
+    won <- runif(80) <
+      (if (has("logit")) plogis else pnorm)(
+        outer(-p$d_true, p$pf, `+`) / p$sigma
+      )
+    open <- runif(80) >= closed
+    at <- which(!open | runif(80) < tries & (won | has("skipped")))
+    cells <- data.frame(
+      user = col(won)[at],
+      problem = row(won)[at],
+      solved = ifelse(open[at], won[at], NA)
+    )
+    judge <- new_judge(list(
+      users = letters[1:10],
+      problems = LETTERS[1:8],
+      label = label,
+      cells = cells
+    ))
+    if (all(spread == 0)) {
+      p$d_true <- NULL
+    }
+    list(
+      fit = function(...) {
+        do.call(fit_skill, c(list(judge, band = Inf, ...), options))
+      },
+      truth = p,
+      measure = function(p) vapply(p, function(x) x[length(x)], 0)
+    )
+  }
+}
+
+sparse_case <- function(prior, rows, columns) {
+  function() {
+    x <- matrix(rnorm(rows * columns), rows) + rnorm(rows)
+    x <- sweep(x, 2, sqrt(colMeans(x^2)), `/`)
+    p <- list(
+      sigma = half_normal(1),
+      lambda = prior_families[[prior$family]]$draw(columns, prior$df)
+    )
+    p$tau <- abs(rcauchy(1, 0, prior$global_scale %||% (p$sigma / sqrt(rows))))
+    if (is.finite(prior$slab_scale)) {
+      p$c <- prior$slab_scale * sqrt(prior$slab_df / rchisq(1, prior$slab_df))
+    }
+    p$beta <- rnorm(columns) / sqrt((p$tau * p$lambda)^-2 + (p$c %||% Inf)^-2)
+    y <- drop(x %*% p$beta) + rnorm(rows, 0, p$sigma)
+    # The slab's scale is given in sds of y, but must not depend on y here.
+    prior$slab_scale <- prior$slab_scale / sqrt(mean(y^2))
+    list(
+      fit = function(...) {
+        fit_sparse(x, y, prior, intercept = FALSE, sigma_prior = 1, ...)
+      },
+      truth = p,
+      measure = function(p) {
+        c(
+          vapply(p, `[`, 0, 1),
+          largest = max(p$lambda),
+          misfit = sum((y - x %*% p$beta)^2) / p$sigma^2
+        )
+      }
+    )
+  }
+}
+
+mixture_case <- function(family, k) {
+  dirichlet <- function(size) proportions(rexp(size))
+  function() {
+    p <- list(pi = dirichlet(k))
+    z <- sample(k, 15, TRUE, p$pi)
+    data <- if (family == "poisson") {
+      p$lambda <- rgamma(k, 2, 0.4)
+      exposure <- rep(1:3, 5)
+      list(x = cbind(rpois(15, p$lambda[z] * exposure)), exposure = exposure)
+    } else {
+      p$theta <- t(replicate(k, dirichlet(3)))
+      list(
+        x = t(vapply(
+          z,
+          function(own) rmultinom(1, 5, p$theta[own, ]),
+          integer(3)
+        ))
+      )
+    }
+    arguments <- c(
+      data,
+      list(k = k, observations = "rows", prior_lambda = c(2, 0.4))
+    )
+    list(
+      fit = function(...) do.call(fit_mixture, c(arguments, list(...))),
+      truth = p,
+      # None of these depends on the labels.
+      measure = function(p) {
+        first <- p$lambda %||% p$theta[, 1]
+        c(
+          largest = max(p$pi),
+          mean = sum(p$pi * first),
+          least = min(first),
+          log_lik = sum(log(rowSums(joint_probabilities(p, data))))
+        )
+      }
+    )
+  }
+}
+
+calibration_cases <- function() {
+  priors <- c(all_priors, list(prior_horseshoe(global_scale = 0.3)))
+  sparse <- function(shape, ...) {
+    setNames(
+      lapply(priors, sparse_case, ...),
+      paste0(shape, ": ", vapply(priors, format, ""))
+    )
+  }
+  c(
+    list(
+      "skill" = skill_case(),
+      "skill: logit, Student-t" = skill_case(link = "logit", skill_df = 5),
+      "skill: fixed labels" = skill_case(label_sd = 0),
+      "skill: unrated, closed" = skill_case(unrated = TRUE, closed = 0.2),
+      "skill: known skips" = skill_case(untouched = "skipped"),
+      "skill: compulsory" = skill_case(untouched = "failed"),
+      "skill: own sigmas" = skill_case(sigma = "problem"),
+      "skill: popularity" = skill_case(attempts = "popularity"),
+      "multinomial" = mixture_case("multinomial", 3),
+      "Poisson" = mixture_case("poisson", 2)
+    ),
+    sparse("tall", 12, 4),
+    sparse("wide", 6, 10)
+  )
+}
+
+ranked_draws <- 19
+
+# A row a replication. Refusals depend on the data alone, so leaving them out
+# keeps the ranks uniform. `pick` chooses the draws to rank the truth among.
+calibration_ranks <- function(
+  case,
+  replications,
+  ...,
+  pick = function(fit) spread_draws(fit, ranked_draws)
+) {
+  do.call(
+    rbind,
+    lapply(seq_len(replications), function(replication) {
+      own <- case()
+      fit <- tryCatch(
+        unchecked(own$fit(chains = 1, cores = 1, ...)),
+        hmcfit_error = function(error) NULL
+      )
+      if (is.null(fit)) {
+        return(NULL)
+      }
+      draws <- extract(fit, names(own$truth))
+      measured <- vapply(
+        pick(fit),
+        function(t) own$measure(one_draw(draws, t)),
+        own$measure(own$truth)
+      )
+      rowSums(measured < own$measure(own$truth))
+    })
+  )
+}
+
+# The chance that uniform ranks would leave the narrowest simultaneous band, of
+# equal binomial tails, that these ranks' ECDF stays inside (Saeilynoja,
+# Buerkner and Vehtari).
+ecdf_p_value <- function(ranks) {
+  n <- length(ranks)
+  share <- seq_len(ranked_draws) / (ranked_draws + 1)
+  tail_of <- function(count, p) {
+    pmin(pbinom(count, n, p), pbinom(count - 1, n, p, lower.tail = FALSE))
+  }
+  narrowest <- min(tail_of(cumsum(tabulate(ranks + 1, ranked_draws)), share))
+  inside <- c(1, numeric(n))
+  left_band <- 0
+  for (i in seq_along(share)) {
+    step <- outer(0:n, 0:n, function(to, from) {
+      dbinom(to - from, n - from, 1 / (ranked_draws + 2 - i))
+    })
+    inside <- drop(step %*% inside)
+    outside <- tail_of(0:n, share[i]) <= narrowest * (1 + 1e-9)
+    left_band <- left_band + sum(inside[outside])
+    inside[outside] <- 0
+  }
+  left_band
+}
+
+# The smallest over the quantities, times their number.
+calibration_p_value <- function(ranks) {
+  min(1, ncol(ranks) * apply(ranks, 2, ecdf_p_value))
+}

@@ -1,0 +1,50 @@
+# Simulation-based calibration of every case under both exact algorithms. With
+# the argument `broken`, the first case must fail instead.
+
+helpers <- new.env(parent = asNamespace("hmcfit"))
+invisible(testthat::source_test_helpers("tests/testthat", helpers))
+broken <- "broken" %in% commandArgs(TRUE)
+replications <- as.integer(Sys.getenv("REPLICATIONS", "400"))
+cases <- helpers$calibration_cases()
+runs <- expand.grid(
+  algorithm = c("auto", "nuts"),
+  case = names(cases),
+  stringsAsFactors = FALSE
+)
+threshold <- 0.01 / nrow(runs)
+if (broken) {
+  runs <- runs[1:2, ]
+}
+
+lengths <- list(
+  auto = list(iter = 400, warmup = 150),
+  nuts = list(
+    iter = 1100,
+    warmup = 300,
+    control = list(adapt_delta = 0.97, max_treedepth = 8)
+  )
+)
+results <- parallel::mclapply(
+  seq_len(nrow(runs)),
+  function(run) {
+    set.seed(run)
+    algorithm <- runs$algorithm[run]
+    arguments <- list(
+      cases[[runs$case[run]]],
+      replications,
+      algorithm = algorithm
+    )
+    ranks <- do.call(
+      helpers$calibration_ranks,
+      c(arguments, lengths[[algorithm]])
+    )
+    data.frame(fits = nrow(ranks), p_value = helpers$calibration_p_value(ranks))
+  },
+  mc.cores = parallelly::availableCores(),
+  mc.preschedule = FALSE
+)
+
+table <- cbind(runs[2:1], do.call(rbind, results))
+table$uniform <- table$p_value > threshold
+print(table, digits = 2, right = FALSE, row.names = FALSE)
+quit(status = any(table$uniform == broken))

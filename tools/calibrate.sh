@@ -1,0 +1,7 @@
+#!/bin/sh
+set -eu
+Rscript tools/calibrate.R
+echo "Without the Jacobian of the skill model's scales, it must fail:"
+sh tools/install-copy.sh broken sed -i -e 's/+= 1 - squared;/-= squared;/' \
+  -e 's/return x\[at\] - squared/return -squared/' src/models/skill-prior.c
+R_LIBS="$PWD/out/broken/library:$R_LIBS" Rscript tools/calibrate.R broken

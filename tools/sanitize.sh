@@ -1,0 +1,42 @@
+#!/bin/sh
+# Runs the tests under each sanitizer and gctorture(), on each vector path. By default
+# it leaves out those that need real data or Stan, and the long statistical ones, which
+# run the same C many times over.
+set -eu
+tests=${TESTS:-'^(resources|sampler-large|skill-density|fit-summary|mixture-fit|sparse-fit)$'}
+paths=$(Rscript -e 'cat(unique(sapply(c("baseline", "avx2", "avx512"), function(path) {
+  Sys.setenv(HMCFIT_SIMD = path)
+  hmcfit:::choose_vector_path()
+})))')
+export HMCFIT_DATA= CI= HMCFIT_WATCHED=true
+export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
+export UBSAN_OPTIONS=halt_on_error=1 TSAN_OPTIONS=halt_on_error=1
+
+# The library goes straight to R's own program, since the shell cannot take all of them.
+run() {
+  for path in $paths; do
+    echo "== $1, $path"
+    HMCFIT_SIMD=$path R_LIBS="$PWD/out/$1/library:$R_LIBS" \
+      R CMD env LD_PRELOAD="$2" "$(R RHOME)/bin/exec/R" --no-echo --no-restore \
+      --file=tools/run-tests.R --args "$tests"
+  done
+}
+
+for checks in address,undefined thread; do
+  name=${checks%,*}
+  echo "CFLAGS = -g -O2 -fno-omit-frame-pointer -fsanitize=$checks" >out/Makevars
+  R_MAKEVARS_USER="$PWD/out/Makevars" sh tools/install-copy.sh "$name"
+  run "$name" "$(gcc -print-file-name="lib$(echo "$name" | cut -c1)san.so")"
+done
+
+# Only C can lose an object to the collector, so only calls into C are tortured.
+sh tools/install-copy.sh torture sh -c 'cat >R/torture.R' <<'R'
+.Call <- function(...) {
+  arguments <- list(...)
+  gctorture(TRUE)
+  on.exit(gctorture(FALSE))
+  do.call(base::.Call, arguments, quote = TRUE)
+}
+R
+tests=${TESTS:-'^resources$'}
+run torture ""
