@@ -116,13 +116,13 @@ as.data.frame.hmcfit <- function(
 #' @rdname extract
 #' @export
 dimnames.hmcfit <- function(x) {
-  draws_dimnames(ncol(x$draws), selected_names(select_pars(x)))
+  if (is_sealed(x)) draws_dimnames(ncol(x$draws), names(x))
 }
 
 #' @rdname extract
 #' @export
 names.hmcfit <- function(x) {
-  selected_names(select_pars(x))
+  if (is_sealed(x)) selected_names(select_pars(x)) else names(unclass(x))
 }
 
 # names() is rstan's, so these two must look at the list itself.

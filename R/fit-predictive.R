@@ -54,13 +54,15 @@ posterior_predict.hmcfit <- function(
   ndraws = NULL,
   ...
 ) {
-  predictive_draws(object, newdata, chosen_draws(object, ndraws), TRUE, ...)
+  draws <- chosen_draws(object, ndraws)
+  predictive_draws(object, newdata, draws, TRUE, ...)
 }
 
 #' @rdname hmcfit_predictive
 #' @exportS3Method rstantools::posterior_epred
 posterior_epred.hmcfit <- function(object, newdata = NULL, ndraws = NULL, ...) {
-  predictive_draws(object, newdata, chosen_draws(object, ndraws), FALSE, ...)
+  draws <- chosen_draws(object, ndraws)
+  predictive_draws(object, newdata, draws, FALSE, ...)
 }
 
 chosen_draws <- function(fit, ndraws) {

@@ -1,5 +1,5 @@
 # A fit is a plain list, so users can edit it. Its seal records the shape of
-# every part, and the value of each small one, so that an edit is met with one
+# every part, and the range of each smaller one, so that an edit is met with one
 # clear error.
 
 sealed_parts <- c(
@@ -18,7 +18,14 @@ outline <- function(x) {
   } else if (!is.atomic(x) && !is.null(x)) {
     typeof(x) %in% c("language", "closure", "builtin", "special")
   } else if (length(x) > 1) {
-    list(typeof(x), length(x), dim(x), oldClass(x))
+    ends <- if (is.numeric(x) && !is.object(x) && length(x) <= 1e5) range(x)
+    list(
+      typeof(x),
+      length(x),
+      dim(x),
+      oldClass(x),
+      if (anyNA(ends)) sum(is.na(x)) else ends
+    )
   } else {
     x
   }
@@ -31,4 +38,8 @@ seal_of <- function(fit) {
 seal <- function(fit) {
   fit$seal <- seal_of(fit)
   fit
+}
+
+is_sealed <- function(fit) {
+  identical(fit[["seal"]], seal_of(fit))
 }

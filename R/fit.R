@@ -99,7 +99,7 @@ check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
   }
   check_format(fit, arg)
   choose_vector_path()
-  if (!identical(fit[["seal"]], seal_of(fit))) {
+  if (!is_sealed(fit)) {
     damaged(arg)
   }
   invisible(fit)

@@ -5,6 +5,9 @@ loo.hmcfit <- function(x, ...) {
 }
 
 psis_loo <- function(fit, log_lik, ..., r_eff = relative_ess(fit, log_lik)) {
+  if (nrow(log_lik) < 50) {
+    fail("Importance sampling needs 50 draws or more. Raise {.arg iter}.")
+  }
   loo::loo(log_lik, r_eff = r_eff, ...)
 }
 

@@ -39,7 +39,7 @@ shrinkage <- function(fit, level = 0.95) {
     do.call(rbind, parts),
     row.names = NULL
   )
-  effective <- c(mean(kept), stats::quantile(kept, probs))
+  effective <- describe_draws(cbind(kept), probs)[1, c("mean", percent(probs))]
   structure(
     rlang::set_names(table, c("term", "kappa", "lower", "upper")),
     effective = rlang::set_names(effective, c("mean", "lower", "upper")),

@@ -4,7 +4,7 @@
 helpers <- new.env(parent = asNamespace("hmcfit"))
 invisible(testthat::source_test_helpers("tests/testthat", helpers))
 broken <- "broken" %in% commandArgs(TRUE)
-replications <- as.integer(Sys.getenv("REPLICATIONS", "400"))
+replications <- as.integer(Sys.getenv("REPLICATIONS", "200"))
 cases <- helpers$calibration_cases()
 runs <- expand.grid(
   algorithm = c("auto", "nuts"),

@@ -43,7 +43,7 @@ measure <- function(judge, truth = NULL, ...) {
 
 simulated <- function(users, ...) {
   set.seed(1)
-  judge <- simulate_judge(users, users / 10, try_rate = 1210 / users)
+  judge <- simulate_judge(users, users / 10, try_rate = 1055 / users)
   file <- tempfile(fileext = ".csv")
   data.table::fwrite(
     with(

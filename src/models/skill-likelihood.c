@@ -34,6 +34,12 @@ static double odds_sign(const judge *data) {
   return data->popularity ? 1 : -1;
 }
 
+/* Activity and popularity can wander where every problem is as good as tried,
+ * so their effect levels off at the limit. */
+static double bounded_odds(double log_odds) {
+  return clamp(log_odds, -MAX_LOG_ODDS, MAX_LOG_ODDS);
+}
+
 static float bounded_exp(double x, double limit) {
   return expf((float)clamp(x, -limit, limit));
 }
@@ -156,10 +162,11 @@ double row_likelihood(row_reader *self, const double *x, double *gradient) {
                               : side->spec.log_sigma_at + member;
   const double level = level_of(data, self->side, member, x);
   const double log_sigma = sigma_at == ABSENT ? 0 : x[sigma_at];
-  const double log_odds =
+  const double own_odds =
       odds_at == ABSENT ? 0 : odds_sign(data) * x[odds_at + member];
+  const double log_odds = data->popularity ? bounded_odds(own_odds) : own_odds;
   if (!(fabs(level) < MAX_LEVEL && fabs(log_sigma) < MAX_LOG_SIGMA &&
-        fabs(log_odds) < MAX_LOG_ODDS)) {
+        fabs(log_odds) <= MAX_LOG_ODDS)) {
     return -INFINITY;
   }
   const double odds = odds_at == ABSENT ? 1 : exp(log_odds);
@@ -175,7 +182,8 @@ double row_likelihood(row_reader *self, const double *x, double *gradient) {
   cell_sum sum = sum_row(self, &row);
   if (odds_at != ABSENT) {
     add_counted_terms(self, log_odds, odds, &sum);
-    gradient[odds_at + member] += odds_sign(data) * sum.by_log_odds;
+    if (log_odds == own_odds)
+      gradient[odds_at + member] += odds_sign(data) * sum.by_log_odds;
   }
   if (sigma_at != ABSENT) gradient[sigma_at] -= sum.by_log_sharpness;
   if (side->level_at[member] != ABSENT) {
@@ -198,7 +206,11 @@ double some_rows(row_reader *self, size_t first, size_t end, const double *x,
 double other_side_terms(const row_reader *self, const double *x) {
   if (!self->judge->popularity) return 0;
   const judge_side *other = &self->judge->sides[1 - self->side];
-  return kernels->dot(other->tried, x + other->spec.odds_at, other->spec.count);
+  double total = 0;
+  for (size_t i = 0; i < other->spec.count; i++) {
+    total += other->tried[i] * bounded_odds(x[other->spec.odds_at + i]);
+  }
+  return total;
 }
 
 double all_rows(row_reader *self, const double *x, double *gradient) {

@@ -9,6 +9,7 @@ static const double TURN = 2, LENGTH_JITTER = 0.15, LONGEST_STEP = 2.4;
 static const double FIRST_SCALE = 0.05, MAX_STEPS = 24;
 
 /* Limits on a block's stiffness: see moments_stiffness(). */
+static const double EXACTLY_NORMAL = 1.0002;
 static const double NEARLY_NORMAL = 1.009, AWKWARD = 1.1, STIFFEST = 6;
 
 /* A finer trajectory at this interval frees a block caught in a tail or on a
@@ -89,6 +90,10 @@ static void adapt(const block_mover *self, block_tuning *tuning,
   const double change =
       exp(rate * (accept - 1 + REFUSAL_SHARE * (1 - self->adapt_delta)));
   tuning->step = fmin(tuning->step * change, 1.5 * TURN);
+  /* One step is exact for a normal block. If it is refused all the same, that
+   * is rounding in a sum of millions of terms, which smaller steps cannot cure.
+   */
+  if (tuning->stiffness < EXACTLY_NORMAL) tuning->step = 1.5 * TURN;
   if (!phase.measuring) return;
   double stiffness = 1;
   for (size_t i = 0; i < after->dim; i++) {
@@ -97,7 +102,11 @@ static void adapt(const block_mover *self, block_tuning *tuning,
                 after->gradient[i] - before->gradient[i]);
     if (!phase.closes_window) continue;
     tuning->scale[i] = moments_scale(seen, tuning->scale[i] / 4);
-    stiffness = fmax(stiffness, moments_stiffness(seen));
+    const double own = moments_stiffness(seen);
+    /* A few moves, or none, are no evidence of being normal. */
+    stiffness =
+        fmax(stiffness,
+             seen->count > 30 && own >= 1 ? own : fmax(own, NEARLY_NORMAL));
     *seen = (moments){0};
   }
   if (!phase.closes_window) return;

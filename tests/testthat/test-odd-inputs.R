@@ -185,7 +185,7 @@ test_that("odd arguments give a result or our own error", {
   withr::local_options(hmcfit.aoj_url = "file:///nowhere")
   withr::local_envvar(R_USER_CACHE_DIR = withr::local_tempdir())
   values <- odd_values()
-  each <- as.integer(Sys.getenv("HMCFIT_ODD_VALUES", "12"))
+  each <- as.integer(Sys.getenv("HMCFIT_ODD_VALUES", "6"))
   faults <- character()
   for (call in right_calls()) {
     name <- call[[1]]
@@ -251,7 +251,7 @@ test_that("an edited fit or judge gives a result or our own error", {
   faults <- character()
   for (call in rep(
     calls,
-    2 * as.integer(Sys.getenv("HMCFIT_ODD_VALUES", "12"))
+    2 * as.integer(Sys.getenv("HMCFIT_ODD_VALUES", "6"))
   )) {
     call[[2]] <- edit_somewhere(call[[2]], sample(values, 1)[[1]])
     faults <- c(

@@ -23,6 +23,7 @@ test_that("the mesh's error is far below Monte Carlo error, however rarely users
     for (q_skip in c(0.9, 0.3, 0.001)) {
       p$q_skip[] <- q_skip
       fit$draws[1, 1, 3008 + 1:8] <- q_skip
+      fit <- seal(fit)
       plain <- colSums(plain_cells(
         p,
         cell_kinds(judge, fit$options),
@@ -44,6 +45,7 @@ test_that("a judge of over 2^31 cells fits", {
 })
 
 test_that("draws that would not fit are refused with what would", {
+  small_skill_fit()
   withr::local_options(hmcfit.memory_limit = 3.5e6)
   judge <- small_judge()
   expect_refusal(

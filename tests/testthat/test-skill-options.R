@@ -138,3 +138,20 @@ test_that("options that contradict each other are refused", {
   )
   expect_refusal(fit_skill(judge, untouched = "skipped"), "no failure recorded")
 })
+
+test_that("popularity stays in bounds where everything may have been tried", {
+  judge <- withr::with_seed(1, option_judge(17, 9, recorded = 1))
+  fit <- unchecked(fit_skill(
+    judge,
+    attempts = "popularity",
+    iter = 400,
+    seed = 1
+  ))
+  expect_true(all(is.finite(as.array(fit))))
+  far <- function(size) {
+    p <- draw_as_list(fit, 1)
+    p$popularity[] <- size
+    log_prob(fit, unconstrain_pars(fit, replace(p, "s_b", 20)))
+  }
+  expect_lt(far(200), far(40))
+})
