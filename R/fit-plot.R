@@ -3,7 +3,7 @@
 #' Every fit has `"trace"` and `"density"`, which show each chain and take
 #' `pars`, a character vector of parameters (at most 36 variables are drawn).
 #' Each model has its own figures too, and the first of them is the default: see
-#' [skill_plots].
+#' [skill_plots], [shrinkage()] and [mixture_membership()].
 #'
 #' @param x A fit.
 #' @param type String naming the figure.

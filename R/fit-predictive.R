@@ -90,7 +90,7 @@ check_draws_fit <- function(observations, draws) {
 #' @export
 nobs.hmcfit <- function(object, ...) {
   check_fit(object)
-  sum(object$data[["weights"]] %||% NROW(observed(object)))
+  NROW(observed(object))
 }
 
 #' @rdname hmcfit_predictive

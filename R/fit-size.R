@@ -2,10 +2,14 @@ sizes_of <- function(dims) {
   vapply(dims, prod, 0)
 }
 
-dropped_parameters <- function(dims, pars) {
+dropped_parameters <- function(fit, pars) {
   if (is.null(pars)) {
     return(NULL)
   }
+  if (!can_drop(fit)) {
+    fail("This model needs all of its draws. Leave out {.arg pars}.")
+  }
+  dims <- parameter_dims(fit)
   if (!is.character(pars) || anyNA(pars)) {
     refuse(pars, "pars", "the names of parameters")
   }
@@ -14,13 +18,14 @@ dropped_parameters <- function(dims, pars) {
   if (length(dropped) > 0) dropped
 }
 
-check_draws_size <- function(dims, dropped, settings) {
+check_draws_size <- function(fit, settings) {
+  dims <- utils::head(stored_dims(fit), -1)
   draws <- ceiling((settings$iter - settings$warmup) / settings$thin) *
     settings$chains
   # Workers' draws are copied once as they are put together, and each thread
   # sorts one variable's.
   each <- 8 * draws * (1 + has_future_plan())
-  sizes <- sizes_of(dims[!names(dims) %in% dropped])
+  sizes <- sizes_of(dims)
   fixed <- 8 *
     settings$chains *
     7 *
@@ -32,10 +37,10 @@ check_draws_size <- function(dims, dropped, settings) {
     ceiling(settings$thin * bytes / memory_limit()),
     scientific = FALSE
   )
-  vectors <- lengths(dims[names(sizes)]) > 0
+  vectors <- lengths(dims) > 0
   room <- (memory_limit() - fixed) / each - sum(!vectors) - 1
   pars <- names(sizes)[vectors][cumsum(sizes[vectors]) <= room]
-  if (is.null(dims$pi) && length(pars) > 0) {
+  if (can_drop(fit) && length(pars) > 0) {
     thin <- paste0(thin, "} or {.code pars = ", deparse(pars))
   }
   check_memory(

@@ -37,61 +37,6 @@ new_fit <- function(class, data, options, arguments = options) {
   )
 }
 
-sample_fit <- function(fit, settings) {
-  dims <- parameter_dims(fit)
-  fit$dropped <- dropped_parameters(dims, settings$pars)
-  check_draws_size(dims, fit$dropped, settings)
-  spec <- model_spec(fit)
-  init <- initial_points(fit, spec, settings$init, settings$chains)
-  kept <- which(rep(!names(dims) %in% fit$dropped, sizes_of(dims)))
-  run <- run_chains(spec, settings, init, kept)
-  dimnames(run$draws) <- draws_dimnames(
-    settings$chains,
-    variable_names(stored_dims(fit))
-  )
-  fit$draws <- run$draws
-  fit$sampler <- c(
-    settings[setdiff(names(settings), unkept_settings)],
-    list(
-      stats = run$stats,
-      seconds = run$seconds,
-      starts = run$starts + spec$shift
-    )
-  )
-  fit
-}
-
-# If the user left the length to us, a run that has not converged is made again,
-# longer and thinned to the same size, for as long as that stays affordable.
-# `tidy` does whatever must come before the draws are judged.
-run_fit <- function(fit, settings, tidy = identity) {
-  affordable <- if (settings$own_length) 1 else longest_thinning(fit)
-  repeat {
-    result <- with_summaries(tidy(sample_fit(fit, settings)), settings$cores)
-    if (4 * settings$thin > affordable || has_mixed(result)) {
-      return(warn_if_unconverged(result))
-    }
-    rm(result)
-    lengths <- c("iter", "warmup", "thin")
-    settings[lengths] <- lapply(settings[lengths], `*`, 4L)
-  }
-}
-
-# Sampling may take about this long unasked, on one usual core.
-patience_seconds <- 150
-
-longest_thinning <- function(fit) {
-  min(16, patience_seconds / (5000 * iteration_seconds(fit)))
-}
-
-with_summaries <- function(fit, cores) {
-  fit$summaries <- summarise_array(fit$draws, cores = cores)
-  if (is_approximate(fit)) {
-    fit$summaries$overall[, mixing_columns] <- NA
-  }
-  seal(fit)
-}
-
 check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
   if (!inherits(fit, class) || !is.list(fit)) {
     maker <- if (class == "hmcfit") "*" else sub("_fit", "", class)

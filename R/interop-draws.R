@@ -115,7 +115,7 @@ tidy.hmcfit <- function(x, pars = NULL, conf.level = 0.95, ...) {
 #' @rdname hmcfit_interop
 #' @exportS3Method generics::glance
 glance.hmcfit <- function(x, ...) {
-  observations <- nobs.hmcfit(x)
+  observations <- nobs(x)
   state <- convergence(x)
   data.frame(
     algorithm = x$sampler$algorithm,

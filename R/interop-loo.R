@@ -31,7 +31,7 @@ waic.hmcfit <- function(x, ...) {
 #' @exportS3Method loo::kfold
 kfold.hmcfit <- function(x, K = 10, folds = NULL, ...) {
   check_no_dots(...)
-  count <- nobs.hmcfit(x)
+  count <- nobs(x)
   check_draws_fit(count, seq_len(draw_count(x)))
   folds <- folds %||% sample(rep_len(seq_len(check_count(K, 2, count)), count))
   if (

@@ -19,7 +19,8 @@ check_memory <- function(bytes, remedy, env = parent.frame()) {
         show_bytes(memory_limit())
       ),
       i = remedy,
-      i = "The limit is half of the machine's memory, or the option {.code hmcfit.memory_limit}, in bytes."
+      i = "The limit is half of the machine's memory, or the option
+           {.code hmcfit.memory_limit}, in bytes."
     ),
     env
   )

@@ -10,7 +10,7 @@ complaints.mixture_fit <- function(fit) {
     different_modes_advice(fit)
   } else if (fit$options$relabel == "none" && labels_switch(fit)) {
     c(
-      i = "This is label switching: use `relabel_mixture()`. Predictions are unaffected."
+      i = "This is label switching: use `relabel_mixture()`."
     )
   } else if (fit$options$k > 2) {
     c(

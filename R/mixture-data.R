@@ -126,6 +126,10 @@ new_counts <- function(data, newdata, exposure) {
     }
     return(mixture_data(newdata, "poisson", NULL, exposure, NULL))
   }
+  new_categories(data, newdata, exposure)
+}
+
+new_categories <- function(data, newdata, exposure) {
   if (is.numeric(newdata) && length(dim(newdata)) < 2) {
     newdata <- t(plain_numbers(newdata))
   }

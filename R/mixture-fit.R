@@ -75,9 +75,6 @@ fit_mixture <- function(
 mixture_warmup <- 100L
 
 fit_counts <- function(data, settings, options) {
-  if (!is.null(settings$pars)) {
-    fail("A mixture needs all of its parameters. Leave out {.arg pars}.")
-  }
   options$k <- check_count(options$k, max = 100, arg = "k")
   if (options$k > sum(data$weights)) {
     fail(c(

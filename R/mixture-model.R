@@ -145,3 +145,6 @@ overview.mixture_fit <- function(fit) {
     }
   )
 }
+
+#' @export
+can_drop.mixture_fit <- function(fit) FALSE

@@ -111,3 +111,9 @@ fit_label_free <- function(data, settings, options) {
   }
   fit
 }
+
+#' @export
+nobs.mixture_fit <- function(object, ...) {
+  check_fit(object)
+  sum(object$data$weights)
+}

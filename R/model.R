@@ -31,6 +31,12 @@ overview <- function(fit) UseMethod("overview")
 # and never from a clock, so that a seed decides the draws.
 iteration_seconds <- function(fit) UseMethod("iteration_seconds")
 
+# Whether `pars` may leave out some parameters' draws.
+can_drop <- function(fit) UseMethod("can_drop")
+
+#' @export
+can_drop.hmcfit <- function(fit) TRUE
+
 # The model's own figures, as a named list of functions; the first is plot()'s.
 figures <- function(fit) UseMethod("figures")
 

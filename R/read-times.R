@@ -59,9 +59,12 @@ captures <- function(pattern, text) {
 time_pattern <- paste0(
   "^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?",
   "(?<a>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<mark>[-/. \u5e74]+)",
-  "(?<b>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?[-/., \u6708]+(?<c>[0-9]{1,4})\u65e5?",
-  "(?:[t, ]+(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2}(?:\\.[0-9]+)?))?",
-  " *(?<half>[ap]m)? *(?<zone>z|utc|gmt)?(?:(?<sign>[-+])(?<zh>[0-9]{2}):?(?<zm>[0-9]{2})?)?)?$"
+  "(?<b>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?",
+  "[-/., \u6708]+(?<c>[0-9]{1,4})\u65e5?",
+  "(?:[t, ]+(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})",
+  "(?::(?<second>[0-9]{2}(?:\\.[0-9]+)?))?",
+  " *(?<half>[ap]m)? *(?<zone>z|utc|gmt)?",
+  "(?:(?<sign>[-+])(?<zh>[0-9]{2}):?(?<zm>[0-9]{2})?)?)?$"
 )
 
 spelt_times <- function(text, what, options) {

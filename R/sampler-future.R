@@ -24,8 +24,8 @@ run_on_workers <- function(spec, settings, report) {
         report(max(chain - future::nbrOfWorkers() - 1, 0) * settings$iter)
       }
       future::future(
-        run(spec, own),
-        globals = list(run = run_as_worker, spec = spec, own = own),
+        run_as_worker(spec, own),
+        globals = list(run_as_worker = run_as_worker, spec = spec, own = own),
         seed = NULL
       )
     })

@@ -3,17 +3,16 @@
 wide_rows <- function(names, options) {
   user <- find_column(names, "user", options$user)
   problem <- find_column(names, "problem", options$problem)
-  if (
-    length(names) < 2 || !is.null(options$user) && !is.null(options$problem)
-  ) {
-    return(NULL)
+  no_user <- length(c(user, options$user)) == 0
+  no_problem <- length(c(problem, options$problem)) == 0
+  unnamed <- plain_names(names[1]) %in% c("", "x", "v1")
+  if (length(names) < 2) {
+    NULL
+  } else if (no_problem && identical(user, 1L)) {
+    "users"
+  } else if (no_user && (identical(problem, 1L) || all(unnamed, no_problem))) {
+    "problems"
   }
-  if (identical(user, 1L) && length(problem) == 0 && is.null(options$problem)) {
-    return("users")
-  }
-  first <- identical(problem, 1L) ||
-    plain_names(names[1]) %in% c("", "x", "v1") && length(problem) == 0
-  if (first && length(user) == 0 && is.null(options$user)) "problems"
 }
 
 judge_from_wide <- function(table, rows, difficulty, options) {

@@ -62,8 +62,7 @@ prior_student_t <- function(
   prior
 }
 
-# Each family's name in print, and how to draw lambda. Its density is in
-# src/models/sparse-priors.c.
+# Each family's name in print, and how to draw lambda. The densities are in C.
 prior_families <- list(
   horseshoe = list(
     name = "horseshoe",

@@ -20,7 +20,7 @@ A ggplot.
 Every fit has \code{"trace"} and \code{"density"}, which show each chain and take
 \code{pars}, a character vector of parameters (at most 36 variables are drawn).
 Each model has its own figures too, and the first of them is the default: see
-\link{skill_plots}.
+\link{skill_plots}, \code{\link[=shrinkage]{shrinkage()}} and \code{\link[=mixture_membership]{mixture_membership()}}.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 40, problems = 30))

@@ -58,7 +58,8 @@ static void sum_group(const chance_job *job, size_t group, size_t worker,
                              job->logit};
     total += kernels->solve_chances(&pair, chances);
     for (size_t t = 0; !job->averages && t < draws; t++) {
-      out[t] += job->simulates ? rng_uniform(&random) < chances[t] : chances[t];
+      out[t] += job->simulates ? (double)(rng_uniform(&random) < chances[t])
+                               : chances[t];
     }
   }
   if (job->averages) *out = total / (double)draws;

@@ -9,6 +9,7 @@ void fail(const char *format, ...) {
   char message[300];
   va_list values;
   va_start(values, format);
+  /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): va_start is above. */
   (void)vsnprintf(message, sizeof message, format, values);
   va_end(values);
   SEXP name = PROTECT(Rf_mkString("hmcfit"));
@@ -17,13 +18,6 @@ void fail(const char *format, ...) {
   Rf_eval(call, R_FindNamespace(name));
   UNPROTECT(3);
   Rf_error("%s", message);
-}
-
-void require(bool holds, const char *name) {
-  if (holds) return;
-  fail("The object is damaged: its `%s` is not as hmcfit made it. "
-       "Make it again, and leave its parts unedited.",
-       name);
 }
 
 size_t length_of(SEXP vector) {

@@ -34,7 +34,13 @@ _Noreturn void fail(const char *format, ...)
 
 /* Reading named lists. Users can edit a fit, so every type, length and index
  * is checked here before the rest of the C code trusts it. */
-void require(bool holds, const char *name);
+static inline void require(bool holds, const char *name) {
+  if (holds) return;
+  fail("The object is damaged: its `%s` is not as hmcfit made it. Make it "
+       "again, and leave its parts unedited.",
+       name);
+}
+
 SEXP field(SEXP list, const char *name);
 const double *real_field(SEXP list, const char *name, size_t count);
 const int *index_field(SEXP list, const char *name, size_t count, size_t end);

@@ -153,7 +153,7 @@ static void sweep(wide_solver *self, sparse_state *state, sweep_kind kind,
   const double floor = kind == LARGE_COLUMNS ? LARGE_LAMBDA : 0;
   const matrix *x = &state->data->spec.x;
   for (size_t next = 0; next < x->columns;) {
-    size_t batch[BATCH], count = 0;
+    size_t batch[BATCH] = {0}, count = 0;
     for (; next < x->columns && count < BATCH; next++) {
       const bool visited = kind == FAVOURED_COLUMNS
                                ? self->z_squared[next] > FAVOURED_Z_SQUARED

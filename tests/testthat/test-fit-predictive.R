@@ -113,7 +113,7 @@ test_that("loo_compare() compares priors, by loo() or by kfold()", {
   expect_refusal(loo::kfold(small_skill_fit()), "regressions and mixtures")
 })
 
-test_that("compare_k() prefers two rates for earthquakes, however rows are given", {
+test_that("compare_k() prefers two rates for earthquakes, and takes weights", {
   skip_without("loo")
   quakes <- compare_k(read_mixture("earthquakes")$count, 1:2, seed = 1)
   expect_lt(quakes$elpd_diff[1], -2 * quakes$se_diff[1])

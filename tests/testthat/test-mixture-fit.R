@@ -41,7 +41,7 @@ test_that("one component has its conjugate posterior", {
   expect_true(all(extract(fit, "pi")$pi == 1))
 })
 
-test_that("empty rows and columns, huge totals and spare components give no NaN", {
+test_that("empty rows, huge totals and spare components give no NaN", {
   fits <- unchecked(list(
     empty = fit_mixture(rbind(cbind(dice, 0), 0), 2, seed = 1),
     huge = fit_mixture(1e6 * dice[1:8, ], 2, iter = 200, seed = 1),

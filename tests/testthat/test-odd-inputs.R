@@ -217,23 +217,13 @@ test_that("odd arguments give a result or our own error", {
 
 # Replaces one part, at any depth, or one element of it.
 edit_somewhere <- function(x, value) {
-  if (
-    is.list(x) &&
-      length(unclass(x)) > 0 &&
-      (is.object(x) && !is.data.frame(x) || runif(1) < 0.7)
-  ) {
-    parts <- unclass(x)
+  parts <- unclass(x)
+  if (is.list(x) && length(parts) > 0 && runif(1) < 0.85) {
     at <- sample.int(length(parts), 1)
     parts[at] <- list(edit_somewhere(parts[[at]], value))
     return(`class<-`(parts, oldClass(x)))
   }
-  if (
-    is.numeric(x) &&
-      length(x) > 0 &&
-      is.numeric(value) &&
-      !is.object(value) &&
-      length(value) == 1
-  ) {
+  if (all(is.numeric(x), length(x) > 0, rlang::is_bare_numeric(value, 1))) {
     return(replace(x, sample.int(length(x), 1), value))
   }
   value

@@ -15,7 +15,7 @@ test_that("threads within a chain give the same draws", {
   }
 })
 
-test_that("the mesh's error is far below Monte Carlo error, however rarely users skip", {
+test_that("the mesh's error is small, however rarely users skip", {
   judge <- withr::with_seed(1, simulate_judge(8, 3000))
   for (link in c("probit", "logit")) {
     fit <- quick_skill_fit(judge, band = Inf, link = link)

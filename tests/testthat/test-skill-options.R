@@ -1,4 +1,4 @@
-test_that("the density, gradient and log_lik() match plain R under every option", {
+test_that("density, gradient and log_lik() match plain R for each option", {
   withr::local_seed(1)
   for (options in model_options) {
     for (size in list(c(19, 23), c(5, 330))) {

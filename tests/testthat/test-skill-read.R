@@ -220,7 +220,8 @@ test_that("each judge's export is known without being told", {
   people <- c("a", "a", "b", "b")
   tasks <- c("1:A", "1:B", "1:A", "1:B")
   seconds <- 1.7e9 + c(0, 1, 2, 3) * 86400
-  submission <- '{"creationTimeSeconds": %.0f, "problem": {"contestId": 1, "index": "%s", "tags": ["x"]%s},
+  submission <- '{"creationTimeSeconds": %.0f, "problem": {"contestId": 1,
+    "index": "%s", "tags": ["x"]%s},
     "author": {"members": [{"handle": "%s"}]}%s}'
   codeforces <- sprintf(
     submission,
@@ -307,7 +308,7 @@ test_that("wide tables are read either way round", {
   )
 })
 
-test_that("the real logs are read whole, and the ICPC fit follows the standings", {
+test_that("real logs are read whole, and ICPC follows its standings", {
   codeforces <- read_solves(
     shared_file("judges", "codeforces_solves.csv"),
     shared_file("judges", "codeforces_problems.csv")

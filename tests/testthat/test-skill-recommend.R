@@ -39,7 +39,7 @@ test_that("predict() averages over the posterior", {
   )
 })
 
-test_that("recommend() gives the unsolved problems nearest each mode's chance", {
+test_that("recommend() gives the unsolved problems nearest the target", {
   fit <- small_skill_fit()
   cells <- fit$data$cells
   unsolved <- setdiff(1:30, cells$problem[cells$user == 7])

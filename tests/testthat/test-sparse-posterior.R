@@ -1,4 +1,4 @@
-test_that("the density and gradient match plain R, for every prior and option", {
+test_that("the density and gradient match plain R for each prior and option", {
   tall <- regression_data(30, 4)
   wide <- regression_data(9, 21)
   cases <- c(
@@ -145,7 +145,7 @@ test_that("the unit of y or of a column changes only that unit", {
   )
 })
 
-test_that("unpenalised columns have lm()'s posterior when nothing else matters", {
+test_that("unpenalised columns have lm()'s posterior on their own", {
   data <- regression_data(40, 3)
   tiny <- prior_lasso(global_scale = 1e-12)
   data$x[, 3] <- residuals(lm(data$x[, 3] ~ data$y + data$x[, 1:2]))
