@@ -1,4 +1,5 @@
 test_that("threads within a chain give the same draws", {
+  skip_on_cran()
   judge <- withr::with_seed(1, simulate_judge(700, 330, try_rate = 0.2))
   judge$label[1:40] <- NA
   for (options in list(

@@ -1,4 +1,5 @@
 test_that("blocks and plain NUTS agree", {
+  skip_on_cran()
   options <- list(
     list(),
     list(link = "logit", skill_df = 4),

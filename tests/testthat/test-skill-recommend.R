@@ -96,6 +96,7 @@ test_that("compare_users() gives the share of draws", {
 })
 
 test_that("held-out users score as they do in a refit", {
+  skip_on_cran()
   withr::local_seed(1)
   for (options in model_options[c(1, 3, 5)]) {
     judge <- option_judge(150, 60, options)
