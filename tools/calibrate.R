@@ -21,7 +21,7 @@ lengths <- list(
   nuts = list(
     iter = 1100,
     warmup = 300,
-    control = list(adapt_delta = 0.97, max_treedepth = 8)
+    control = list(adapt_delta = 0.97)
   )
 )
 results <- parallel::mclapply(

@@ -142,7 +142,7 @@ static double sigma_part(void *work, size_t part, const double *x,
 }
 
 model skill_model(const skill_spec *spec) {
-  enum { MOST_GROUPS = 6 };
+  enum { EXTRA_TURNS = 2, MOST_GROUPS = 4 + 2 * EXTRA_TURNS };
   const judge *data = judge_new(spec);
   const size_t users = spec->sides[USERS].count,
                problems = spec->sides[PROBLEMS].count;
@@ -152,9 +152,11 @@ model skill_model(const skill_spec *spec) {
                                .density = member_density};
   block_group *groups = NEW(block_group, MOST_GROUPS), *next = groups;
   *next++ = by_user;
-  /* An unrated problem and its few solvers hold each other back, so they go
-   * twice. */
-  if (spec->unrated_count > problems / 20 && spec->unrated_count < problems) {
+  /* An unrated problem and its few solvers hold each other back, so they take
+   * extra turns. */
+  const bool many_unrated =
+      spec->unrated_count > problems / 20 && spec->unrated_count < problems;
+  for (int turn = 0; many_unrated && turn < EXTRA_TURNS; turn++) {
     *next++ = (block_group){.count = spec->unrated_count,
                             .begin = begin_problems,
                             .select = select_unrated,
