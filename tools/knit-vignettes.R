@@ -16,3 +16,6 @@ for (source in sources) {
   )
   knitr::knit(source, paste0(name, ".Rmd"), quiet = TRUE, envir = new.env())
 }
+
+# The README shows this one.
+file.copy("figures/aoj-ranking-1.png", "../man/figures/ranking.png", TRUE)
