@@ -25,7 +25,7 @@ lint: tools
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 	@$(CC) $(C_FLAGS) $(C_WARNINGS) -fsyntax-only $(C_SOURCES)
 	@echo $(C_SOURCES) | xargs -n 8 -P 2 \
-	  sh -c 'clang-tidy --quiet "$$@" -- $(C_FLAGS)' clang-tidy
+	  sh -c 'clang-tidy --quiet "$$@" -- $(C_FLAGS) -fno-caret-diagnostics' clang-tidy
 	Rscript tools/lint.R
 
 check: tools

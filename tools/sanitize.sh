@@ -38,6 +38,10 @@ sh tools/install-copy.sh torture sh -c 'cat >R/torture.R' <<'R'
   on.exit(gctorture(FALSE))
   do.call(base::.Call, arguments, quote = TRUE)
 }
+fail_from_c <- function(message) {
+  gctorture(FALSE)
+  fail("{message}")
+}
 R
 tests=${TESTS:-'^resources$'}
 run torture ""
