@@ -38,21 +38,20 @@ static double log_lambda_density(void *context, double log_lambda) {
   return parts.exponent - log(parts.inflation) / 2;
 }
 
-/* Which update runs does not depend on lambda, so each may be judged alone. */
-bool update_lambda(sparse_state *state, size_t j, evidence seen, rng *random) {
-  const double weight = 1 / square(state->scale[SIGMA]),
-               lambda = state->lambda[j];
-  conditional given = {state, weight * seen.information,
+static conditional conditional_of(const sparse_state *state, evidence seen) {
+  const double weight = 1 / square(state->scale[SIGMA]);
+  return (conditional){state, weight * seen.information,
                        square(weight * seen.score), seen.floor};
-  if (given.pull > SIGNAL * given.precision) {
-    const double from = log(lambda);
-    double value = log_lambda_density(&given, from);
-    state->lambda[j] = exp(slice_sample(log_lambda_density, &given, from,
-                                        &value, SLICE_WIDTH, random));
-    return true;
-  }
-  /* An independent log-logistic proposal, cut at the floor. */
-  const double proposal = (1 + seen.floor) / rng_uniform(random) - 1;
+}
+
+double propose_lambda(double floor, rng *random) {
+  return (1 + floor) / rng_uniform(random) - 1;
+}
+
+bool try_lambda(sparse_state *state, size_t j, evidence seen, double proposal,
+                rng *random) {
+  const conditional given = conditional_of(state, seen);
+  const double lambda = state->lambda[j];
   const split_density from = density_parts(&given, lambda),
                       to = density_parts(&given, proposal);
   const double ratio = exp(to.exponent - from.exponent) *
@@ -61,6 +60,20 @@ bool update_lambda(sparse_state *state, size_t j, evidence seen, rng *random) {
   const bool accepted = rng_uniform(random) < ratio;
   if (accepted) state->lambda[j] = proposal;
   return accepted;
+}
+
+/* Which update runs does not depend on lambda, so each may be judged alone. */
+bool update_lambda(sparse_state *state, size_t j, evidence seen, rng *random) {
+  conditional given = conditional_of(state, seen);
+  if (!(given.pull > SIGNAL * given.precision)) {
+    return try_lambda(state, j, seen, propose_lambda(seen.floor, random),
+                      random);
+  }
+  const double from = log(state->lambda[j]);
+  double value = log_lambda_density(&given, from);
+  state->lambda[j] = exp(slice_sample(log_lambda_density, &given, from, &value,
+                                      SLICE_WIDTH, random));
+  return true;
 }
 
 static double traded_density(void *context, double log_factor) {

@@ -14,6 +14,12 @@ typedef struct {
  * whether it moved. */
 bool update_lambda(sparse_state *state, size_t j, evidence seen, rng *random);
 
+/* The two halves of its usual step: a log-logistic proposal above `floor`, and
+ * the Metropolis decision on it. */
+double propose_lambda(double floor, rng *random);
+bool try_lambda(sparse_state *state, size_t j, evidence seen, double proposal,
+                rng *random);
+
 /* Moves tau against every lambda, which leaves the likelihood alone. */
 void trade_scales(sparse_state *state, rng *random);
 

@@ -13,9 +13,15 @@ enum { PANEL = 48, BATCH = 16 };
  * that the data often favour, and those whose lambda is large just now. Each
  * kind gets short sweeps of its own. */
 typedef enum { ALL_COLUMNS, FAVOURED_COLUMNS, LARGE_COLUMNS } sweep_kind;
-enum { SHORT_SWEEPS = 7 };
-static const double FAVOURED_Z_SQUARED = 2.5, LARGE_LAMBDA = 5;
-static const double LEARNING_RATE = 0.02;
+enum { SHORT_SWEEPS = 7, TURNS = 4, FAVOURED_TRIES = 3 };
+static const double FAVOURED_Z_SQUARED = 2.2, LARGE_LAMBDA = 5;
+static const double LEARNING_RATE = 0.05;
+
+/* A column to update, and the proposal already drawn for it, or 0. */
+typedef struct {
+  size_t column;
+  double proposal;
+} visit;
 
 struct wide_solver {
   matrix outer; /* x V x' over (tau / sigma)^2 */
@@ -24,6 +30,7 @@ struct wide_solver {
   double *gap;
   double *z_squared; /* each column's running mean, over the warm-up */
   bool learning;
+  size_t turn;
 };
 
 wide_solver *wide_new(const regression *data) {
@@ -119,31 +126,51 @@ static void invert(const wide_solver *self) {
 /* A change of one variance is a rank-one change of M^-1. It is passed at once
  * to the rest of the batch, and to M^-1 itself when the batch ends. */
 static void update_in_batch(const wide_solver *self, sparse_state *state,
-                            const size_t *batch, size_t i, double floor,
+                            const visit *batch, size_t i, double floor,
                             rng *random) {
   const matrix *x = &state->data->spec.x;
-  const size_t j = batch[i], stride = x->stride;
+  const size_t j = batch[i].column, stride = x->stride;
   const double *solved = column(&self->solved, i);
   const double reach = kernels->dot(column(x, j), solved, stride);
   const double before = relative_variance(state, j), left = 1 - before * reach;
   const double along = kernels->dot(state->data->spec.y, solved, stride);
-  if (self->learning && reach * left > 0) {
-    const double seen = square(along / state->scale[SIGMA]) / (reach * left);
-    self->z_squared[j] += LEARNING_RATE * (seen - self->z_squared[j]);
+  if (self->learning && batch[i].proposal == 0 && reach * left > 0) {
+    const double latest = square(along / state->scale[SIGMA]) / (reach * left);
+    self->z_squared[j] += LEARNING_RATE * (latest - self->z_squared[j]);
   }
   double factor = 0;
-  if (left > 0 &&
-      update_lambda(state, j, (evidence){reach / left, along / left, floor},
-                    random)) {
+  const evidence seen = {reach / left, along / left, floor};
+  const double proposal = batch[i].proposal;
+  bool moved =
+      left > 0 && proposal > 0 && try_lambda(state, j, seen, proposal, random);
+  /* Beside the matrix work, extra tries for a column in doubt are free. */
+  int tries = self->z_squared[j] > FAVOURED_Z_SQUARED ? FAVOURED_TRIES : 1;
+  while (left > 0 && proposal == 0 && tries-- > 0)
+    moved |= update_lambda(state, j, seen, random);
+  if (moved) {
     const double after = relative_variance(state, j);
     factor = (before - after) / (left + after * reach);
   }
   kernels->multiply(column(&self->changes, i), factor, solved, NULL, stride);
   for (size_t k = i + 1; factor != 0 && k < self->solved.columns; k++) {
-    const double share = kernels->dot(column(x, batch[k]), solved, stride);
+    const double share =
+        kernels->dot(column(x, batch[k].column), solved, stride);
     kernels->add_scaled(column(&self->solved, k), factor * share, solved,
                         stride);
   }
+}
+
+/* A move between two small lambdas hardly changes M, yet costs as much as any.
+ * So columns take turns at a whole update, and otherwise such moves are refused
+ * unseen, in both directions alike. */
+static bool is_visited(const wide_solver *self, const sparse_state *state,
+                       sweep_kind kind, visit *next, rng *random) {
+  const size_t j = next->column;
+  if (kind == FAVOURED_COLUMNS) return self->z_squared[j] > FAVOURED_Z_SQUARED;
+  if (kind == LARGE_COLUMNS) return state->lambda[j] > LARGE_LAMBDA;
+  if ((j + self->turn) % TURNS == 0) return true;
+  next->proposal = propose_lambda(0, random);
+  return fmax(state->lambda[j], next->proposal) > LARGE_LAMBDA;
 }
 
 /* Large lambdas are kept large, so that the same columns would be chosen again.
@@ -153,17 +180,16 @@ static void sweep(wide_solver *self, sparse_state *state, sweep_kind kind,
   const double floor = kind == LARGE_COLUMNS ? LARGE_LAMBDA : 0;
   const matrix *x = &state->data->spec.x;
   for (size_t next = 0; next < x->columns;) {
-    size_t batch[BATCH] = {0}, count = 0;
+    visit batch[BATCH] = {{0}};
+    size_t count = 0;
     for (; next < x->columns && count < BATCH; next++) {
-      const bool visited = kind == FAVOURED_COLUMNS
-                               ? self->z_squared[next] > FAVOURED_Z_SQUARED
-                               : state->lambda[next] > floor;
-      if (visited) batch[count++] = next;
+      batch[count] = (visit){next, 0};
+      count += is_visited(self, state, kind, &batch[count], random);
     }
     self->batch_rows.rows = self->solved.columns = self->changes.columns =
         count;
     for (size_t k = 0; k < count; k++) {
-      const double *from = column(x, batch[k]);
+      const double *from = column(x, batch[k].column);
       double *to = self->batch_rows.values + k;
 #pragma GCC unroll 4
       for (size_t i = 0; i < x->rows; i++) to[i * BATCH] = from[i];
@@ -188,6 +214,7 @@ void wide_sweep(wide_solver *self, sparse_state *state, bool adapting,
                 rng *random) {
   const double *y = state->data->spec.y;
   invert(self);
+  self->turn++;
   self->learning = adapting;
   sweep(self, state, ALL_COLUMNS, random);
   self->learning = false;
