@@ -243,7 +243,7 @@ test_that("an edited fit or judge gives a result or our own error", {
     calls,
     2 * as.integer(Sys.getenv("HMCFIT_ODD_VALUES", "6"))
   )) {
-    call[[2]] <- edit_somewhere(call[[2]], sample(values, 1)[[1]])
+    call[2] <- list(edit_somewhere(call[[2]], sample(values, 1)[[1]]))
     faults <- c(
       faults,
       sprintf("%s: %s", call[[1]], foreign_error(call[[1]], call[-1]))

@@ -52,11 +52,17 @@ expect_stan_posterior <- function(fit) {
 
 test_that("both algorithms give Stan's posterior", {
   expect_stan_posterior(aoj_fit())
-  expect_stan_posterior(unchecked(fit_skill(
+  # Plain NUTS crawls along the shift and the stretch. With 4,000 draws sigma's
+  # ESS is near 20, too few for Monte Carlo errors to be estimated.
+  nuts <- unchecked(fit_skill(
     aoj(),
     algorithm = "nuts",
+    iter = 4500,
+    warmup = 500,
+    thin = 4,
     seed = 1
-  )))
+  ))
+  expect_stan_posterior(nuts)
 })
 
 local_mirror <- function(env = parent.frame()) {
