@@ -171,7 +171,7 @@ is_sound_judge <- function(data) {
     ),
     is.null(data$record) ||
       is.list(data$record) &&
-        all(lengths(data$record) <= 1, vapply(data$record, is.atomic, NA))
+        all(lengths(data$record) <= 1, !vapply(data$record, is.recursive, NA))
   )
 }
 
