@@ -40,14 +40,25 @@ expect_stan_posterior <- function(fit) {
   means <- mean_and_error(draws)
   squares <- mean_and_error(sweep(draws, 3, means$mean)^2)
   sd <- sqrt(squares$mean)
-  scores <- list(
-    (means$mean - stan$mean) / sqrt(means$error^2 + stan$mcse_mean^2),
-    (sd - stan$sd) / sqrt((squares$error / sd / 2)^2 + stan$mcse_sd^2)
-  )
-  for (z in scores) {
-    expect_lt(abs(stats::sd(z) - 1), 0.2)
-    expect_lt(max(abs(z)), 5)
-  }
+  gaps <- means$mean - stan$mean
+  errors <- sqrt(means$error^2 + stan$mcse_mean^2)
+  sd_scores <- (sd - stan$sd) /
+    sqrt((squares$error / sd / 2)^2 + stan$mcse_sd^2)
+  expect_lt(max(abs(c(gaps / errors, sd_scores))), 5)
+  expect_lt(abs(stats::sd(sd_scores) - 1), 0.2)
+  # All levels share one error along the shift and one along the stretch, so
+  # their scores' sd is mostly the size of those two. It is judged without them.
+  level <- grepl("^(pf|d_true)", stan$variable)
+  shared <- lm(gaps[level] ~ stan$mean[level], weights = errors[level]^-2)
+  expect_lt(stats::sd(residuals(shared) / errors[level]), 1.2)
+  expect_lt(abs(stats::sd((gaps / errors)[!level]) - 1), 0.2)
+  # The shift has an exact answer: the prior's pull along it averages zero.
+  centre <- mean(fit$data$label) / 1000
+  pull <- rowSums(draws_of(fit, "d_true") - centre) /
+    0.1^2 +
+    draws_of(fit, "mu_pf") -
+    centre
+  expect_means(pull, 0, chains = 4)
 }
 
 test_that("both algorithms give Stan's posterior", {
