@@ -44,7 +44,9 @@ stan_build <- function(name) {
   program
 }
 
-# One chain: its draws, and the seconds that Stan reports for the whole run.
+# One chain: its draws and its seconds. Stan's own clock runs on while it waits
+# for a core, and CPU time includes reading the data, so it gets whichever is
+# less.
 stan_run <- function(
   program,
   data,
@@ -55,8 +57,7 @@ stan_run <- function(
   files <- tempfile(fileext = c(".json", ".csv"))
   on.exit(unlink(files))
   jsonlite::write_json(data, files[1], auto_unbox = TRUE, digits = NA)
-  in_stan_env(
-    program,
+  arguments <- c(
     "sample",
     sample,
     "data",
@@ -67,6 +68,14 @@ stan_run <- function(
     "output",
     paste0("file=", files[2])
   )
+  libraries <- paste0("LD_LIBRARY_PATH=", shQuote(file.path(stan_env, "lib")))
+  time <- system.time(system2(
+    program,
+    shQuote(arguments),
+    FALSE,
+    FALSE,
+    env = libraries
+  ))
   lines <- readLines(files[2])
   total <- grep("(Total)", lines, fixed = TRUE, value = TRUE)
   list(
@@ -74,7 +83,10 @@ stan_run <- function(
       text = lines[!startsWith(lines, "#")],
       data.table = FALSE
     ),
-    seconds = as.numeric(gsub("[^0-9.]", "", total))
+    seconds = min(
+      as.numeric(gsub("[^0-9.]", "", total)),
+      sum(time[c("user.child", "sys.child")])
+    )
   )
 }
 
