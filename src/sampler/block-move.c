@@ -6,7 +6,7 @@
  * gives an independent draw, and a little more offsets the pull of the other
  * blocks. */
 static const double TURN = 2, LENGTH_JITTER = 0.15, LONGEST_STEP = 2.4;
-static const double FIRST_SCALE = 0.05, MAX_STEPS = 24;
+static const double FIRST_SCALE = 0.05, FIRST_STEP = 1, MAX_STEPS = 24;
 
 /* Limits on a block's stiffness: see moments_stiffness(). */
 static const double EXACTLY_NORMAL = 1.0002;
@@ -27,7 +27,7 @@ typedef struct {
 
 block_tuning first_tuning(moments *room) {
   block_tuning self = {
-      .step = TURN / 2, .stiffness = NEARLY_NORMAL, .moments = room};
+      .step = FIRST_STEP, .stiffness = NEARLY_NORMAL, .moments = room};
   for (size_t i = 0; i < MAX_BLOCK_DIM; i++) self.scale[i] = FIRST_SCALE;
   return self;
 }
@@ -81,6 +81,27 @@ static double follow(const block_mover *self, const double *scale,
   return log_ratio + point->log_density;
 }
 
+/* Steps grow slowly, so one that shrank to make up for a scale that was too
+ * large is given back when the scale is put right. */
+static void fit_scales(block_tuning *tuning, size_t dim) {
+  double stiffness = 1, shrunk_by = 1;
+  for (size_t i = 0; i < dim; i++) {
+    moments *seen = &tuning->moments[i];
+    const double scale = moments_scale(seen, tuning->scale[i] / 4);
+    shrunk_by = fmax(shrunk_by, tuning->scale[i] / scale);
+    tuning->scale[i] = scale;
+    const double own = moments_stiffness(seen);
+    /* A few moves, or none, are no evidence of being normal. */
+    stiffness =
+        fmax(stiffness,
+             seen->count > 30 && own >= 1 ? own : fmax(own, NEARLY_NORMAL));
+    *seen = (moments){0};
+  }
+  tuning->step = fmax(tuning->step, fmin(tuning->step * shrunk_by, FIRST_STEP));
+  tuning->stiffness = fmin(stiffness, STIFFEST);
+  tuning->tuned_for = 0;
+}
+
 /* Scales come from the changes that moves make, so they fit the block's
  * conditional density however the other blocks wander. */
 static void adapt(const block_mover *self, block_tuning *tuning,
@@ -95,23 +116,11 @@ static void adapt(const block_mover *self, block_tuning *tuning,
    */
   if (tuning->stiffness < EXACTLY_NORMAL) tuning->step = 1.5 * TURN;
   if (!phase.measuring) return;
-  double stiffness = 1;
   for (size_t i = 0; i < after->dim; i++) {
-    moments *seen = &tuning->moments[i];
-    moments_add(seen, after->x[i] - before->x[i],
+    moments_add(&tuning->moments[i], after->x[i] - before->x[i],
                 after->gradient[i] - before->gradient[i]);
-    if (!phase.closes_window) continue;
-    tuning->scale[i] = moments_scale(seen, tuning->scale[i] / 4);
-    const double own = moments_stiffness(seen);
-    /* A few moves, or none, are no evidence of being normal. */
-    stiffness =
-        fmax(stiffness,
-             seen->count > 30 && own >= 1 ? own : fmax(own, NEARLY_NORMAL));
-    *seen = (moments){0};
   }
-  if (!phase.closes_window) return;
-  tuning->stiffness = fmin(stiffness, STIFFEST);
-  tuning->tuned_for = 0;
+  if (phase.closes_window) fit_scales(tuning, after->dim);
 }
 
 double move_block(const block_mover *self, block_tuning *tuning,
