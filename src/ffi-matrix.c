@@ -43,7 +43,7 @@ SEXP ffi_centred_gram(SEXP list) {
       for (size_t i = 0; i < panel.columns; i++)
         column(&panel, i)[j] = from[i] - centre[j];
     }
-    kernels->add_product(&sum, &panel, &panel);
+    kernels->add_outer_product(&sum, &panel, &panel);
     R_CheckUserInterrupt();
   }
   SEXP result = Rf_allocMatrix(REALSXP, (int)size, (int)size);
@@ -81,7 +81,7 @@ SEXP ffi_product(SEXP left, SEXP right) {
       for (size_t k = 0; k < a.columns; k += DEPTH) {
         copy_block(&from_a, &a, i, k);
         copy_block(&from_b, &b, j, k);
-        kernels->add_product(&sum, &from_a, &from_b);
+        kernels->add_outer_product(&sum, &from_a, &from_b);
       }
       for (size_t c = 0; c < smaller(BLOCK, b.rows - j); c++) {
         copy_vector(column(&out, j + c) + i, column(&sum, c),

@@ -78,8 +78,11 @@ typedef struct {
   /* to = factor a b, for whole tiles; b may be NULL. */
   void (*multiply)(double *to, double factor, const double *a, const double *b,
                    size_t count);
-  /* sum += a b'. If a is b, only the lower triangle is sure to be done. */
+  /* sum += a b */
   void (*add_product)(const matrix *sum, const matrix *a, const matrix *b);
+  /* sum += a b'. If a is b, only the lower triangle is sure to be done. */
+  void (*add_outer_product)(const matrix *sum, const matrix *a,
+                            const matrix *b);
   /* a += factor x x', in columns `first` onwards. */
   void (*add_rank_one)(const matrix *a, size_t first, const double *x,
                        double factor);

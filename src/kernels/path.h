@@ -14,6 +14,7 @@ const kernel_table PATH_TABLE = {
     .add_scaled = add_scaled,
     .multiply = multiply,
     .add_product = add_product,
+    .add_outer_product = add_outer_product,
     .add_rank_one = add_rank_one,
     .cholesky = cholesky,
     .add_combination = add_combination,

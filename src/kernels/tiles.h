@@ -8,31 +8,67 @@
 #include "kernels/dense.h"
 #include "kernels/kernels.h"
 
-/* To columns `first` onwards of `sum`, from row `top` down, adds `sign` times
- * a b', using the first `depth` columns of a and b. */
-INLINE void add_tile_column(const matrix *sum, const matrix *a, const matrix *b,
-                            size_t depth, size_t top, size_t first,
-                            double sign) {
-  for (size_t row = top; row < a->rows; row += DOUBLES) {
-    doubles tile[TILE] = {{0}};
-    const double *left = a->values + row, *right = b->values + first;
-    for (size_t k = 0; k < depth; k++, left += a->stride, right += b->stride) {
-      const doubles part = load_doubles(left);
-#pragma GCC unroll 8
-      for (size_t j = 0; j < TILE; j++) tile[j] += part * right[j];
-    }
+/* Only AVX-512 has the registers for more than one vector of rows. */
+enum { TILE_HEIGHT = DOUBLES == 8 ? 3 : 1 };
+
+/* The right-hand factor of a product, which is read one number at a time. */
+typedef struct {
+  const double *values;
+  size_t depth, down, across;
+} multiplier;
+
+INLINE multiplier transposed(const matrix *b, size_t depth) {
+  return (multiplier){b->values, depth, b->stride, 1};
+}
+
+INLINE void add_tile(const matrix *sum, const matrix *a, multiplier b,
+                     size_t row, size_t first, double sign,
+                     const size_t height) {
+  doubles tile[TILE][TILE_HEIGHT] = {{{0}}};
+  const double *left = a->values + row, *right = b.values + first * b.across;
+  for (size_t k = 0; k < b.depth; k++, left += a->stride, right += b.down) {
 #pragma GCC unroll 8
     for (size_t j = 0; j < TILE; j++) {
-      double *to = column(sum, first + j) + row;
-      store_doubles(to, load_doubles(to) + sign * tile[j]);
+#pragma GCC unroll 3
+      for (size_t i = 0; i < height; i++)
+        tile[j][i] += load_doubles(left + i * DOUBLES) * right[j * b.across];
+    }
+  }
+  double *to = column(sum, first) + row;
+  const size_t stride = sum->stride;
+#pragma GCC unroll 8
+  for (size_t j = 0; j < TILE; j++, to += stride) {
+#pragma GCC unroll 3
+    for (size_t i = 0; i < height; i++) {
+      store_doubles(to + i * DOUBLES,
+                    load_doubles(to + i * DOUBLES) + sign * tile[j][i]);
     }
   }
 }
 
-KERNEL void add_product(const matrix *sum, const matrix *a, const matrix *b) {
+/* Adds `sign` times a b to TILE columns of `sum` from `first`, from `row` down.
+ */
+INLINE void add_tile_column(const matrix *sum, const matrix *a, multiplier b,
+                            size_t row, size_t first, double sign) {
+  const size_t rows = a->rows, tallest = (size_t)TILE_HEIGHT * DOUBLES;
+  for (; row + tallest < rows + DOUBLES; row += tallest)
+    add_tile(sum, a, b, row, first, sign, TILE_HEIGHT);
+  for (; TILE_HEIGHT > 1 && row < rows; row += DOUBLES)
+    add_tile(sum, a, b, row, first, sign, 1);
+}
+
+KERNEL void add_outer_product(const matrix *sum, const matrix *a,
+                              const matrix *b) {
   for (size_t first = 0; first < b->rows; first += TILE) {
-    add_tile_column(sum, a, b, a->columns, a == b ? first : 0, first, 1);
+    add_tile_column(sum, a, transposed(b, a->columns), a == b ? first : 0,
+                    first, 1);
   }
+}
+
+KERNEL void add_product(const matrix *sum, const matrix *a, const matrix *b) {
+  const multiplier plain = {b->values, a->columns, 1, b->stride};
+  for (size_t first = 0; first < b->columns; first += TILE)
+    add_tile_column(sum, a, plain, 0, first, 1);
 }
 
 /* Factors a tile on the diagonal, and notes one over each pivot. */
@@ -59,7 +95,7 @@ INLINE bool factor_diagonal(double *tile, size_t stride, size_t size,
 
 KERNEL bool cholesky(const matrix *a) {
   for (size_t first = 0; first < a->rows; first += TILE) {
-    add_tile_column(a, a, a, first, first, first, -1);
+    add_tile_column(a, a, transposed(a, first), first, first, -1);
     double *tile = column(a, first) + first, inverse[TILE] = {0};
     const size_t size = a->rows - first < TILE ? a->rows - first : TILE;
     if (!factor_diagonal(tile, a->stride, size, inverse)) return false;

@@ -26,7 +26,8 @@ typedef struct {
 struct wide_solver {
   matrix outer; /* x V x' over (tau / sigma)^2 */
   matrix factor, inverse, spare;
-  matrix panel, batch_rows, solved, changes;
+  matrix panel, batch, solved;
+  matrix moved, changes; /* M^-1 has yet to gain changes moved' */
   double *gap;
   double *z_squared; /* each column's running mean, over the warm-up */
   bool learning;
@@ -41,7 +42,8 @@ wide_solver *wide_new(const regression *data) {
                         .inverse = matrix_new(rows, rows),
                         .spare = matrix_new(rows, rows),
                         .panel = matrix_new(rows, PANEL),
-                        .batch_rows = matrix_new(BATCH, rows),
+                        .batch = matrix_new(rows, BATCH),
+                        .moved = matrix_new(rows, BATCH),
                         .solved = matrix_new(rows, BATCH),
                         .changes = matrix_new(rows, BATCH),
                         .z_squared = NEW(double, data->count),
@@ -63,7 +65,7 @@ static void sum_outer_products(const wide_solver *self,
       kernels->multiply(column(&panel, j), sd / relative[TAU],
                         column(x, first + j), NULL, x->stride);
     }
-    kernels->add_product(&self->outer, &panel, &panel);
+    kernels->add_outer_product(&self->outer, &panel, &panel);
   }
 }
 
@@ -120,17 +122,27 @@ static void invert(const wide_solver *self) {
     column(&self->spare, j)[j] = 1;
     solve_upper(&leading, column(&self->spare, j));
   }
-  kernels->add_product(&self->inverse, &self->spare, &same);
+  kernels->add_outer_product(&self->inverse, &self->spare, &same);
 }
 
-/* A change of one variance is a rank-one change of M^-1. It is passed at once
- * to the rest of the batch, and to M^-1 itself when the batch ends. */
-static void update_in_batch(const wide_solver *self, sparse_state *state,
+/* A change of one variance is a rank-one change of M^-1, which waits until the
+ * batch ends. Until then, each column is corrected for those before it. */
+static void catch_up(const wide_solver *self, size_t i) {
+  double shares[BATCH];
+  for (size_t k = 0; k < self->moved.columns; k++) {
+    shares[k] = kernels->dot(column(&self->batch, i), column(&self->changes, k),
+                             self->batch.stride);
+  }
+  kernels->add_combination(column(&self->solved, i), &self->moved, shares);
+}
+
+static void update_in_batch(wide_solver *self, sparse_state *state,
                             const visit *batch, size_t i, double floor,
                             rng *random) {
   const matrix *x = &state->data->spec.x;
   const size_t j = batch[i].column, stride = x->stride;
   const double *solved = column(&self->solved, i);
+  catch_up(self, i);
   const double reach = kernels->dot(column(x, j), solved, stride);
   const double before = relative_variance(state, j), left = 1 - before * reach;
   const double along = kernels->dot(state->data->spec.y, solved, stride);
@@ -138,7 +150,6 @@ static void update_in_batch(const wide_solver *self, sparse_state *state,
     const double latest = square(along / state->scale[SIGMA]) / (reach * left);
     self->z_squared[j] += LEARNING_RATE * (latest - self->z_squared[j]);
   }
-  double factor = 0;
   const evidence seen = {reach / left, along / left, floor};
   const double proposal = batch[i].proposal;
   bool moved =
@@ -147,17 +158,12 @@ static void update_in_batch(const wide_solver *self, sparse_state *state,
   int tries = self->z_squared[j] > FAVOURED_Z_SQUARED ? FAVOURED_TRIES : 1;
   while (left > 0 && proposal == 0 && tries-- > 0)
     moved |= update_lambda(state, j, seen, random);
-  if (moved) {
-    const double after = relative_variance(state, j);
-    factor = (before - after) / (left + after * reach);
-  }
-  kernels->multiply(column(&self->changes, i), factor, solved, NULL, stride);
-  for (size_t k = i + 1; factor != 0 && k < self->solved.columns; k++) {
-    const double share =
-        kernels->dot(column(x, batch[k].column), solved, stride);
-    kernels->add_scaled(column(&self->solved, k), factor * share, solved,
-                        stride);
-  }
+  if (!moved) return;
+  const double after = relative_variance(state, j);
+  copy_vector(column(&self->moved, self->moved.columns++), solved, stride);
+  kernels->multiply(column(&self->changes, self->changes.columns++),
+                    (before - after) / (left + after * reach), solved, NULL,
+                    stride);
 }
 
 /* A move between two small lambdas hardly changes M, yet costs as much as any.
@@ -186,19 +192,15 @@ static void sweep(wide_solver *self, sparse_state *state, sweep_kind kind,
       batch[count] = (visit){next, 0};
       count += is_visited(self, state, kind, &batch[count], random);
     }
-    self->batch_rows.rows = self->solved.columns = self->changes.columns =
-        count;
-    for (size_t k = 0; k < count; k++) {
-      const double *from = column(x, batch[k].column);
-      double *to = self->batch_rows.values + k;
-#pragma GCC unroll 4
-      for (size_t i = 0; i < x->rows; i++) to[i * BATCH] = from[i];
-    }
+    self->batch.columns = count;
+    self->moved.columns = self->changes.columns = 0;
+    for (size_t k = 0; k < count; k++)
+      copy_vector(column(&self->batch, k), column(x, batch[k].column), x->rows);
     matrix_zero(&self->solved);
-    kernels->add_product(&self->solved, &self->inverse, &self->batch_rows);
+    kernels->add_product(&self->solved, &self->inverse, &self->batch);
     for (size_t i = 0; i < count; i++)
       update_in_batch(self, state, batch, i, floor, random);
-    kernels->add_product(&self->inverse, &self->changes, &self->solved);
+    kernels->add_outer_product(&self->inverse, &self->changes, &self->moved);
   }
 }
 
