@@ -104,12 +104,11 @@ slice_count <- function(fit) {
 }
 
 permute_draws <- function(fit, permutations) {
-  from <- slice_positions(permutations)
-  draws <- fit$draws
-  for (before in length(from) * (seq_len(slice_count(fit)) - 1)) {
-    draws[(before + 1):(before + length(from))] <- fit$draws[before + from]
-  }
-  fit$draws <- draws
+  fit$draws <- .Call(
+    ffi_permute_labels,
+    fit$draws,
+    list(k = fit$options$k, permutations = as.integer(permutations) - 1L)
+  )
   fit
 }
 

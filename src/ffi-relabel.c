@@ -62,7 +62,7 @@ static void aim_at(const mixture_pass *pass, const matrix *from, double draws) {
     copy_vector(column(target, k), column(from, k), target->rows);
     if (self->method == ORDERING) *column(target, k) = (double)k;
   }
-  if (self->method == STEPHENS) take_logs(target, draws);
+  if (self->method == STEPHENS) take_mean_logs(target, draws);
   for (size_t k = 0; self->method <= ECR && k < target->columns; k++) {
     kernels->multiply(column(target, k), 1, column(target, k),
                       pass->data->weight, target->stride);
@@ -101,6 +101,30 @@ SEXP ffi_relabel(SEXP spec, SEXP draws, SEXP options) {
     if (self.method != STEPHENS || !atomic_load(&self.changed)) break;
     aim_at(&pass, pass.sums, (double)pass.draws.count);
   }
+  UNPROTECT(1);
+  return result;
+}
+
+/* The draws with each one's labels in the order of its row of `permutations`.
+ * Variables come in slices of one a label, and the last has no label. */
+SEXP ffi_permute_labels(SEXP draws, SEXP options) {
+  const draws_view from = view_draws(draws);
+  const size_t labels = count_field(options, "k"), slice = labels * from.count;
+  require(labels > 0 && from.variables % labels == 1 % labels, "draws");
+  const int *label = index_field(options, "permutations", slice, labels);
+  SEXP result = PROTECT(new_array(
+      (size_t[]){from.iterations, from.chains, from.variables}, 3));
+  double *to = REAL(result);
+  const double *values = from.values;
+  for (size_t left = from.variables - 1; left > 0;
+       left -= labels, values += slice) {
+    for (size_t slot = 0, i = 0; slot < labels; slot++) {
+      for (size_t draw = 0; draw < from.count; draw++, i++)
+        *to++ = values[(size_t)label[i] * from.count + draw];
+    }
+  }
+  copy_vector(to, values, from.count);
+  Rf_setAttrib(result, R_DimNamesSymbol, Rf_getAttrib(draws, R_DimNamesSymbol));
   UNPROTECT(1);
   return result;
 }

@@ -24,6 +24,7 @@ SEXP ffi_centred_gram(SEXP list);
 SEXP ffi_product(SEXP left, SEXP right);
 SEXP ffi_mixture_rows(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_relabel(SEXP spec, SEXP draws, SEXP options);
+SEXP ffi_permute_labels(SEXP draws, SEXP options);
 SEXP ffi_physical_memory(void);
 SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_solve_chances(SEXP list);

@@ -21,6 +21,7 @@ static const R_CallMethodDef entries[] = {
     ENTRY(ffi_product, 2),
     ENTRY(ffi_mixture_rows, 3),
     ENTRY(ffi_relabel, 3),
+    ENTRY(ffi_permute_labels, 2),
     ENTRY(ffi_physical_memory, 0),
     ENTRY(ffi_skill_log_lik, 3),
     ENTRY(ffi_solve_chances, 1),

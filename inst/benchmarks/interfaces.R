@@ -153,7 +153,7 @@ sizes <- list(
   sparse = c(60, 700, 7000),
   mixture = c(30, 300, 3000)
 )
-for (model in names(sizes)) {
+for (model in if (length(commandArgs(TRUE))) commandArgs(TRUE) else names(sizes)) {
   runs <- lapply(sizes[[model]], get(model))
   times <- sapply(setNames(runs, sizes[[model]]), function(run) run[, 1])
   growth <- function(part) round(part(runs[[3]]) / pmax(part(runs[[2]]), 1), 1)

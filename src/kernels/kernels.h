@@ -78,6 +78,8 @@ typedef struct {
   /* to = factor a b, for whole tiles; b may be NULL. */
   void (*multiply)(double *to, double factor, const double *a, const double *b,
                    size_t count);
+  /* x = log(max(x, floor)), for whole tiles; `floor` is a normal number. */
+  void (*take_logs)(double *x, size_t count, double floor);
   /* sum += a b */
   void (*add_product)(const matrix *sum, const matrix *a, const matrix *b);
   /* sum += a b'. If a is b, only the lower triangle is sure to be done. */

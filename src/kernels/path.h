@@ -1,6 +1,7 @@
 /* Every kernel, compiled once by each path-*.c for its own vector width. */
 #include "kernels/cells.h"
 #include "kernels/dense.h"
+#include "kernels/logs.h"
 #include "kernels/softmax.h"
 #include "kernels/tiles.h"
 
@@ -13,6 +14,7 @@ const kernel_table PATH_TABLE = {
     .centre = centre,
     .add_scaled = add_scaled,
     .multiply = multiply,
+    .take_logs = take_logs,
     .add_product = add_product,
     .add_outer_product = add_outer_product,
     .add_rank_one = add_rank_one,

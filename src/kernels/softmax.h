@@ -5,32 +5,8 @@
  * double precision. */
 
 #include "kernels/kernels.h"
-#include "kernels/simd.h"
+#include "kernels/logs.h"
 #include "math/scalar.h"
-
-typedef uint64_t wide_bits __attribute__((vector_size(VECTOR_BYTES)));
-
-INLINE doubles larger_of(doubles a, doubles b) {
-  const wide_bits first = (wide_bits)(a > b);
-  return (doubles)((first & (wide_bits)a) | (~first & (wide_bits)b));
-}
-
-/* For x <= 0. It stops at exp(-300), so that products stay normal numbers. */
-INLINE doubles exponential(doubles x) {
-  const double rounder = 0x1.8p52;
-  x = larger_of(x, -300 - (doubles){0});
-  const doubles rounded = x * 1.4426950408889634 + rounder,
-                n = rounded - rounder;
-  const doubles r = x - n * 0.6931471803691238 - n * 1.9082149292705877e-10;
-  const doubles r2 = r * r, r4 = r2 * r2;
-  const doubles low = (1 + r) + (1.0 / 2 + r * (1.0 / 6)) * r2;
-  const doubles middle =
-      (1.0 / 24 + r * (1.0 / 120)) + (1.0 / 720 + r * (1.0 / 5040)) * r2;
-  const doubles high = (1.0 / 40320 + r * (1.0 / 362880)) +
-                       (1.0 / 3628800 + r * (1.0 / 39916800)) * r2;
-  const doubles series = low + (middle + high * r4) * r4;
-  return (doubles)((wide_bits)series + ((wide_bits)rounded << 52));
-}
 
 /* Two vectors of rows by two components at a time. */
 INLINE void score_rows(const double *features, const matrix *coefficients,

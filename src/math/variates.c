@@ -22,6 +22,22 @@ double rng_log_gamma(rng *self, double shape) {
   return larger_shape - rng_exponential(self) / shape;
 }
 
+/* A gamma's square root is nearly normal, with sd 1/2. Adler's overrelaxation
+ * of that normal is the proposal. */
+gamma_draw rng_reflect_gamma(rng *self, double shape, double log_from) {
+  const double overshoot = 0.9, noise = sqrt(1 - square(overshoot)) / 2;
+  const double centre = sqrt(shape - 0.25), from = exp(log_from / 2);
+  const double to =
+      centre + overshoot * (centre - from) + noise * rng_normal(self);
+  const gamma_draw stay = {square(from), log_from};
+  if (to <= 0) return stay;
+  const gamma_draw move = {square(to), 2 * log(to)};
+  const double log_ratio = (shape - 0.5) * (move.log - log_from) +
+                           (to - from) * (to + from - 4 * centre);
+  const double u = rng_uniform(self);
+  return u < 1 + log_ratio || u < exp(log_ratio) ? move : stay;
+}
+
 /* Counts uniforms below `chance`. While there are many, one order statistic
  * near the cut settles most of them at once. */
 double rng_binomial(rng *self, double trials, double chance) {

@@ -98,22 +98,22 @@ void write_coordinates(const mixture_view *view, double *x) {
   }
 }
 
-/* A probability that underflowed must not turn a zero count into NaN. */
-static double finite_log(double x) {
-  return log(x > DBL_MIN ? x : DBL_MIN);
-}
-
+/* A probability that underflowed must not turn a zero count into NaN. Padding
+ * is set to 1, so that its log stays 0. */
 void read_outputs(const mixture_view *view, const double *outputs,
                   size_t stride) {
   const mixture_spec *spec = &view->data->spec;
   const size_t size = component_size(spec), step = spec->components * stride;
+  const matrix *logs = &view->coefficients;
   for (size_t k = 0; k < spec->components; k++) {
     const double *own = outputs + k * stride;
-    double *logs = column(&view->coefficients, k);
-    for (size_t i = 0; i < size; i++) logs[i] = finite_log(own[i * step]);
-    if (spec->poisson) logs[MINUS_RATE] = -own[0];
-    logs[spec->features - 1] = finite_log(own[size * step]);
+    double *to = column(logs, k);
+    for (size_t i = 0; i < logs->stride; i++) to[i] = i < size ? own[i * step] : 1;
+    to[spec->features - 1] = own[size * step];
   }
+  kernels->take_logs(logs->values, logs->stride * logs->columns, DBL_MIN);
+  for (size_t k = 0; spec->poisson && k < spec->components; k++)
+    column(logs, k)[MINUS_RATE] = -outputs[k * stride];
 }
 
 void write_outputs(const mixture_view *view, double *outputs) {
@@ -167,17 +167,61 @@ static void fit_simplex(simplex part, rng *random) {
   }
 }
 
+static void fit_part(const mixture_view *view, size_t k, rng *random) {
+  const simplex part = simplex_at(view, k);
+  if (!is_rate(view, k)) {
+    fit_simplex(part, random);
+    return;
+  }
+  const double shape = shape_of(part, COUNT);
+  set_log_rate(part, (random ? rng_log_gamma(random, shape) : log(shape)) -
+                         log(shape_of(part, EXPOSURE)));
+}
+
 void fit_components(const mixture_view *view, rng *random) {
+  for (size_t k = 0; k <= view->totals.columns; k++) fit_part(view, k, random);
+}
+
+/* A Dirichlet times an independent gamma total is independent gammas. */
+static void reflect_simplex(simplex part, rng *random) {
+  double shapes = 0, sum = 0;
+  for (size_t i = 0; i < part.size; i++) shapes += shape_of(part, i);
+  const double log_total = rng_log_gamma(random, shapes);
+  for (size_t i = 0; i < part.size; i++) {
+    double *value = part.logs + i * part.stride;
+    const gamma_draw mass =
+        rng_reflect_gamma(random, shape_of(part, i), *value + log_total);
+    *value = mass.log;
+    sum += mass.value;
+  }
+  subtract(part, log(sum));
+}
+
+static bool has_small_shape(simplex part, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    if (shape_of(part, i) < 1) return true;
+  }
+  return false;
+}
+
+void reflect_components(const mixture_view *view, rng *random) {
   for (size_t k = 0; k <= view->totals.columns; k++) {
     const simplex part = simplex_at(view, k);
-    if (!is_rate(view, k)) {
-      fit_simplex(part, random);
-      continue;
+    if (has_small_shape(part, is_rate(view, k) ? 1 : part.size)) {
+      fit_part(view, k, random);
+    } else if (is_rate(view, k)) {
+      const double log_exposure = log(shape_of(part, EXPOSURE));
+      const gamma_draw mass = rng_reflect_gamma(
+          random, shape_of(part, COUNT), part.logs[LOG_RATE] + log_exposure);
+      set_log_rate(part, mass.log - log_exposure);
+    } else {
+      reflect_simplex(part, random);
     }
-    const double shape = shape_of(part, COUNT);
-    set_log_rate(part, (random ? rng_log_gamma(random, shape) : log(shape)) -
-                           log(shape_of(part, EXPOSURE)));
   }
+}
+
+static double finite_log(double x) {
+  return log(x > DBL_MIN ? x : DBL_MIN);
 }
 
 double best_log_likelihood(const mixture_rows *data, size_t row) {

@@ -26,6 +26,10 @@ void write_gradient(const mixture_view *view, const double *x,
  * its mean if `random` is NULL. */
 void fit_components(const mixture_view *view, rng *random);
 
+/* Moves them to the far side of that posterior. Where components overlap, a
+ * sweep of this kind goes nearly twice as far as one of fresh draws. */
+void reflect_components(const mixture_view *view, rng *random);
+
 /* The most log likelihood that any component could give a row. */
 double best_log_likelihood(const mixture_rows *data, size_t row);
 

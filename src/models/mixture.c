@@ -10,7 +10,9 @@
 /* The search for a start reads about this many rows a component. */
 enum { SEARCH_ROWS = 500 };
 
-static const double FEWEST_SWEEPS = 4, BUDGET_NANOSECONDS = 1.5e5;
+enum { FRESH_EVERY = 8 };
+
+static const double FEWEST_SWEEPS = 3, BUDGET_NANOSECONDS = 1.5e5;
 
 typedef struct {
   const mixture_rows *all, *some;
@@ -93,7 +95,9 @@ static double exact_moves(void *work, rng *random, bool adapting, double *x) {
     reallocate(self, random);
   }
   for (size_t left = self->sweeps; left > 0; left--) {
-    fit_components(&self->view, random);
+    /* Reflections alone would keep their distance from the centre. */
+    const bool fresh = left % FRESH_EVERY == 1;
+    (fresh ? fit_components : reflect_components)(&self->view, random);
     reallocate(self, random);
     if (adapting) tune_sweeps(self);
   }

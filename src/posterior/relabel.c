@@ -52,11 +52,8 @@ void harden(const matrix *shares) {
   }
 }
 
-void take_logs(const matrix *sums, double draws) {
-  for (size_t k = 0; k < sums->columns; k++) {
-    double *values = column(sums, k);
-    for (size_t n = 0; n < sums->rows; n++) {
-      values[n] = log(fmax(values[n] / draws, LEAST_MEMBERSHIP));
-    }
-  }
+void take_mean_logs(const matrix *sums, double draws) {
+  const size_t count = sums->stride * sums->columns;
+  kernels->multiply(sums->values, 1 / draws, sums->values, NULL, count);
+  kernels->take_logs(sums->values, count, LEAST_MEMBERSHIP);
 }

@@ -7,9 +7,10 @@
  * the columns to have the largest inner product with a target:
  *
  *             a draw's columns      the target's
- *   Stephens  memberships           the log of their mean, until nothing
- * changes ECR       likeliest allocation  the pivot draw's PRA       parameters
- * the pivot draw's ordering  one parameter         1, 2, 3, ...
+ *   Stephens  memberships           the log of their mean, until it settles
+ *   ECR       likeliest allocation  the pivot draw's
+ *   PRA       parameters            the pivot draw's
+ *   ordering  one parameter         1, 2, 3, ...
  */
 typedef struct matcher matcher;
 
@@ -23,6 +24,6 @@ const size_t *match_labels(matcher *self, const matrix *draw,
 void harden(const matrix *shares);
 
 /* Turns sums of memberships into Stephens's target. */
-void take_logs(const matrix *sums, double draws);
+void take_mean_logs(const matrix *sums, double draws);
 
 #endif
