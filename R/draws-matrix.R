@@ -6,6 +6,18 @@ spread_draws <- function(fit, most) {
   as.integer(round(seq(1, total, length.out = min(most, total))))
 }
 
+# From an array of iterations by chains by variables; by default every row.
+take_draws <- function(draws, columns, rows = NULL) {
+  .Call(
+    ffi_take_draws,
+    draws,
+    list(
+      columns = as.integer(columns) - 1L,
+      rows = if (!is.null(rows)) rows - 1L
+    )
+  )
+}
+
 # Splits 1:count so that a matrix of `each` numbers for every one stays small.
 in_batches <- function(count, each) {
   size <- max(1, 2^20 %/% each)
@@ -43,7 +55,7 @@ even_normals <- function(count, step = (sqrt(5) - 1) / 2) {
 # A matrix made a batch of columns at a time, so that temporaries stay in the
 # cache.
 fill_columns <- function(rows, columns, make) {
-  result <- matrix(NA_real_, rows, columns)
+  result <- unfilled_array(rows, columns)
   for (batch in in_batches(columns, rows)) {
     result[, batch] <- make(batch)
   }

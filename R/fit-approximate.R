@@ -2,9 +2,6 @@ is_approximate <- function(fit) {
   identical(fit$sampler$algorithm, "advi")
 }
 
-# Independent draws from an approximation would pass these whatever its quality.
-mixing_columns <- c("ess_bulk", "ess_tail", "rhat")
-
 approximate_label <- "Approximate (ADVI): intervals are too narrow."
 
 note_approximate <- function(fit) {

@@ -111,7 +111,7 @@ unconstrain_pars.hmcfit <- function(object, pars, ...) {
   if (length(absent) > 0) {
     fail("{.arg pars} needs a value for {some_of(absent, Inf)} too.")
   }
-  to_unconstrained(object, pars, "pars")
+  to_unconstrained(object, model_spec(object), pars, "pars")
 }
 
 check_upars <- function(fit, upars) {

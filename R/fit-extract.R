@@ -73,10 +73,19 @@ draws_array <- function(fit, selections) {
     return(fit$draws)
   }
   stored <- lapply(selections, `[[`, "columns")
-  draws <- if (any(vapply(stored, is.null, NA))) {
-    unlist(lapply(selections, selection_draws, fit = fit))
+  if (any(vapply(stored, is.null, NA))) {
+    check_memory(8 * draw_count(fit) * length(names), "Ask for fewer elements.")
+    draws <- unfilled_array(draw_count(fit), length(names))
+    done <- 0
+    for (selection in selections) {
+      draws[, done + seq_along(selection$index)] <- selection_draws(
+        fit,
+        selection
+      )
+      done <- done + length(selection$index)
+    }
   } else {
-    selection_draws(fit, list(columns = as.integer(unlist(stored))))
+    draws <- take_draws(fit$draws, unlist(stored))
   }
   dim(draws) <- c(dim(fit$draws)[1:2], length(names))
   dimnames(draws) <- draws_dimnames(ncol(draws), names)

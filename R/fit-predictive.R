@@ -80,7 +80,7 @@ chosen_draws <- function(fit, ndraws) {
 # Working on a result takes a few copies of it.
 check_draws_fit <- function(observations, draws) {
   check_memory(
-    24 * observations * length(draws),
+    24 * observations * draws,
     "Use fewer draws, or fewer observations at a time."
   )
 }

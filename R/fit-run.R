@@ -1,8 +1,5 @@
-sample_fit <- function(fit, settings) {
+sample_fit <- function(fit, spec, settings) {
   dims <- parameter_dims(fit)
-  fit$dropped <- dropped_parameters(fit, settings$pars)
-  check_draws_size(fit, settings)
-  spec <- model_spec(fit)
   init <- initial_points(fit, spec, settings$init, settings$chains)
   kept <- which(rep(!names(dims) %in% fit$dropped, sizes_of(dims)))
   run <- run_chains(spec, settings, init, kept)
@@ -24,11 +21,16 @@ sample_fit <- function(fit, settings) {
 
 # If the user left the length to us, a run that has not converged is made again,
 # longer and thinned to the same size, for as long as that stays affordable.
-# `tidy` does whatever must come before the draws are judged.
-run_fit <- function(fit, settings, tidy = identity) {
+# `tidy` takes the fit and its spec, and does whatever must come before the
+# draws are judged.
+run_fit <- function(fit, settings, tidy = function(fit, spec) fit) {
+  fit$dropped <- dropped_parameters(fit, settings$pars)
+  check_draws_size(fit, settings)
+  spec <- model_spec(fit)
   affordable <- if (settings$own_length) 1 else longest_thinning(fit)
   repeat {
-    result <- with_summaries(tidy(sample_fit(fit, settings)), settings$cores)
+    result <- tidy(sample_fit(fit, spec, settings), spec)
+    result <- with_summaries(result, settings$cores)
     if (4 * settings$thin > affordable || has_mixed(result)) {
       return(warn_if_unconverged(result))
     }
@@ -46,9 +48,6 @@ longest_thinning <- function(fit) {
 }
 
 with_summaries <- function(fit, cores) {
-  fit$summaries <- summarise_array(fit$draws, cores = cores)
-  if (is_approximate(fit)) {
-    fit$summaries$overall[, mixing_columns] <- NA
-  }
+  fit$summaries <- summarise_fit_draws(fit, fit$draws, cores = cores)
   seal(fit)
 }

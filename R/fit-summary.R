@@ -79,6 +79,16 @@ summarise_array <- function(
   result
 }
 
+# Independent draws from an approximation would pass the checks of mixing
+# whatever its quality, so those are left out.
+summarise_fit_draws <- function(fit, draws, ...) {
+  result <- summarise_array(draws, ...)
+  if (is_approximate(fit)) {
+    result$overall[, c("ess_bulk", "ess_tail", "rhat")] <- NA
+  }
+  result
+}
+
 # The same for selections, from what the fit has stored where possible.
 summaries <- function(fit, selections, probs = usual_probs) {
   derived <- vapply(
@@ -92,21 +102,18 @@ summaries <- function(fit, selections, probs = usual_probs) {
     if (is.null(at)) {
       draws <- selection_draws(fit, selection)
       dim(draws) <- c(dim(fit$draws)[1:2], ncol(draws))
-      summarise_array(draws, probs = probs)
+      summarise_fit_draws(fit, draws, probs = probs)
     } else if (identical(probs, usual_probs)) {
       list(
         overall = fit$summaries$overall[at, , drop = FALSE],
         by_chain = fit$summaries$by_chain[at, , , drop = FALSE]
       )
     } else {
-      summarise_array(fit$draws, at, probs)
+      summarise_fit_draws(fit, fit$draws, at, probs)
     }
   })
   overall <- do.call(rbind, lapply(parts, `[[`, "overall"))
   rownames(overall) <- selected_names(selections)
-  if (is_approximate(fit)) {
-    overall[, mixing_columns] <- NA
-  }
   by_chain <- do.call(
     rbind,
     lapply(parts, function(part) {

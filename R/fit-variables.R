@@ -120,14 +120,7 @@ selection_draws <- function(fit, selection, draws = NULL) {
     )
     return(derive(fit, selection$name, selection$index))
   }
-  .Call(
-    ffi_take_draws,
-    fit$draws,
-    list(
-      columns = as.integer(selection$columns) - 1L,
-      rows = if (!is.null(draws)) draws - 1L
-    )
-  )
+  take_draws(fit$draws, selection$columns, draws)
 }
 
 narrow <- function(selection, keep) {
@@ -154,14 +147,16 @@ batches_of <- function(fit, selections) {
   )
 }
 
-# A vector for each variable.
-draws_list <- function(fit, selections) {
+# A named vector for each variable, or with `by_chain` for each of its chains.
+draws_list <- function(fit, selections, by_chain = FALSE) {
+  names <- selected_names(selections)
+  size <- if (by_chain) nrow(fit$draws) else draw_count(fit)
+  reserve_heap(draw_count(fit), length(names))
   columns <- lapply(batches_of(fit, selections), function(batch) {
-    draws <- selection_draws(fit, batch)
-    lapply(seq_len(ncol(draws)), function(j) draws[, j])
+    .Call(ffi_split_draws, selection_draws(fit, batch), list(size = size))
   })
   stats::setNames(
     unlist(columns, recursive = FALSE),
-    selected_names(selections)
+    rep(names, each = draw_count(fit) / size)
   )
 }

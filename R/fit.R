@@ -72,12 +72,3 @@ damaged <- function(arg) {
 draw_count <- function(fit) {
   prod(dim(fit$draws)[1:2])
 }
-
-one_chain <- function(fit, chain) {
-  shape <- dim(fit$draws)
-  rows <- shape[1] * (chain - 1L) + seq_len(shape[1])
-  draws <- selection_draws(fit, list(columns = seq_len(shape[3])), rows)
-  dim(draws) <- c(shape[1], 1, shape[3])
-  fit$draws <- draws
-  fit
-}

@@ -31,6 +31,16 @@ as_draws.hmcfit <- function(x, pars = NULL, ...) {
   posterior::as_draws_array(as.array(x, pars))
 }
 
+# posterior's own route from an array takes several copies of it.
+#' @rdname hmcfit_interop
+#' @exportS3Method posterior::as_draws_df
+as_draws_df.hmcfit <- function(x, pars = NULL, ...) {
+  table <- as.data.frame(x, pars = pars)
+  table$.chain <- rep(seq_len(ncol(x$draws)), each = nrow(x$draws))
+  table$.iteration <- rep(seq_len(nrow(x$draws)), ncol(x$draws))
+  posterior::as_draws_df(table)
+}
+
 named_column <- function(table, name) {
   stats::setNames(table[, name], rownames(table))
 }
@@ -74,11 +84,9 @@ log_posterior.hmcfit <- function(object, ...) {
 as.mcmc.list.hmcfit <- function(x, pars = NULL, ...) {
   draws <- as.array(x, pars)
   coda::mcmc.list(lapply(seq_len(ncol(draws)), function(chain) {
-    own <- matrix(
-      draws[, chain, ],
-      nrow(draws),
-      dimnames = list(NULL, dimnames(draws)[[3]])
-    )
+    rows <- nrow(draws) * (chain - 1L) + seq_len(nrow(draws))
+    own <- take_draws(draws, seq_len(dim(draws)[3]), rows)
+    dimnames(own) <- list(NULL, dimnames(draws)[[3]])
     coda::mcmc(own, start = x$sampler$warmup + 1, thin = x$sampler$thin)
   }))
 }

@@ -32,7 +32,7 @@ waic.hmcfit <- function(x, ...) {
 kfold.hmcfit <- function(x, K = 10, folds = NULL, ...) {
   check_no_dots(...)
   count <- nobs(x)
-  check_draws_fit(count, seq_len(draw_count(x)))
+  check_draws_fit(count, draw_count(x))
   folds <- folds %||% sample(rep_len(seq_len(check_count(K, 2, count)), count))
   if (
     !is.atomic(folds) ||

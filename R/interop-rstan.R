@@ -81,12 +81,12 @@ as_stanfit <- function(fit) {
   sim <- c(
     run,
     list(
-      samples = lapply(
-        chains,
+      samples = Map(
         stan_chain,
-        fit = fit,
-        selections = selections,
-        arguments = arguments
+        chains,
+        unname(split(draws_list(fit, selections, by_chain = TRUE), chains)),
+        arguments,
+        list(fit)
       ),
       chains = length(chains),
       n_save = rep(nrow(draws), length(chains)),
@@ -127,12 +127,11 @@ as_stanfit <- function(fit) {
   )
 }
 
-stan_chain <- function(chain, fit, selections, arguments) {
-  own <- draws_list(one_chain(fit, chain), selections)
+stan_chain <- function(chain, own, arguments, fit) {
   means <- vapply(own, sum, 0, USE.NAMES = FALSE) / nrow(fit$draws)
   structure(
     own,
-    args = arguments[[chain]],
+    args = arguments,
     sampler_params = as.list(as.data.frame(get_sampler_params(fit, FALSE)[[
       chain
     ]])),

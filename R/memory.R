@@ -29,3 +29,15 @@ check_memory <- function(bytes, remedy, env = parent.frame()) {
 show_bytes <- function(bytes) {
   format(structure(bytes, class = "object_size"), "auto", standard = "SI")
 }
+
+# Quicker to fill than R's own, if it is large. The caller must fill all of it.
+unfilled_array <- function(...) {
+  .Call(ffi_unfilled_array, list(dim = as.integer(c(...))))
+}
+
+# R grows its heap a little at a time, with a full collection at each step. One
+# untouched block makes it grow at once, for a result made of many small parts.
+reserve_heap <- function(rows, columns) {
+  unfilled_array(rows, columns)
+  invisible()
+}

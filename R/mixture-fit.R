@@ -98,8 +98,12 @@ fit_counts <- function(data, settings, options) {
       1e-100
     )
   }
-  run_fit(new_fit("mixture_fit", data, options), settings, function(fit) {
-    if (method == "none") fit else relabel_draws(fit, method, settings$cores)
+  run_fit(new_fit("mixture_fit", data, options), settings, function(fit, spec) {
+    if (method == "none") {
+      fit
+    } else {
+      relabel_draws(fit, spec, method, settings$cores)
+    }
   })
 }
 

@@ -69,7 +69,7 @@ rows_spec <- function(fit, data) {
 }
 
 #' @export
-unconstrain.mixture_fit <- function(fit, values) {
+unconstrain.mixture_fit <- function(fit, spec, values) {
   log_ratios <- function(p) {
     if (isTRUE(abs(sum(p) - 1) > 1e-6)) {
       fail("{.field pi}, and each row of {.field theta}, must sum to 1.")

@@ -1,14 +1,15 @@
 # Here a row of weight 3 is three observations.
 
-each_observation <- function(fit, newdata, exposure, draws) {
+# The caller will make `size` numbers for each.
+each_observation <- function(fit, newdata, exposure, size) {
   data <- new_counts(fit$data, newdata, exposure)
-  check_draws_fit(sum(data$weights), draws)
+  check_draws_fit(sum(data$weights), size)
   take_rows(data, rep(seq_along(data$weights), data$weights))
 }
 
 #' @export
 observed.mixture_fit <- function(fit) {
-  x <- each_observation(fit, NULL, NULL, seq_len(ncol(fit$data$x)))$x
+  x <- each_observation(fit, NULL, NULL, ncol(fit$data$x))$x
   if (is_poisson(fit)) x[, 1] else x
 }
 
@@ -17,7 +18,7 @@ pointwise_log_lik.mixture_fit <- function(fit, newdata, exposure = NULL, ...) {
   check_no_dots(...)
   mixture_log_lik(
     fit,
-    each_observation(fit, newdata, exposure, seq_len(draw_count(fit)))
+    each_observation(fit, newdata, exposure, draw_count(fit))
   )
 }
 
@@ -31,33 +32,36 @@ predictive_draws.mixture_fit <- function(
   ...
 ) {
   check_no_dots(...)
-  data <- each_observation(fit, newdata, exposure, rep(draws, ncol(fit$data$x)))
+  size <- length(draws) * ncol(fit$data$x)
+  data <- each_observation(fit, newdata, exposure, size)
   weights <- draws_of(fit, "pi", TRUE, draws)
   own <- draws_of(fit, names(parameter_dims(fit))[1], TRUE, draws)
   dim(own) <- c(length(weights), ncol(data$x))
-  rows <- nrow(data$x)
-  # A row of rates or probabilities for each draw of each observation.
-  means <- if (random) {
-    own[random_components(weights, rows), , drop = FALSE]
-  } else {
-    rowsum(own * c(weights), c(row(weights)))[
-      rep(seq_along(draws), rows),
-      ,
-      drop = FALSE
-    ]
+  expected <- rowsum(own * c(weights), c(row(weights)))
+  totals <- if (is_poisson(fit)) data$exposure else rowSums(data$x)
+  values <- unfilled_array(length(draws), dim(data$x))
+  for (rows in in_batches(nrow(data$x), size)) {
+    sizes <- rep(totals[rows], each = length(draws))
+    values[, rows, ] <- if (random) {
+      chosen <- random_components(weights, length(rows))
+      random_counts(fit, sizes, own[chosen, , drop = FALSE])
+    } else {
+      expected[rep(seq_along(draws), length(rows)), ] * sizes
+    }
   }
-  sizes <- rep(
-    if (is_poisson(fit)) data$exposure else rowSums(data$x),
-    each = length(draws)
-  )
-  values <- if (!random) {
-    means * sizes
-  } else if (is_poisson(fit)) {
+  if (is_poisson(fit)) {
+    dim(values) <- dim(values)[1:2]
+  }
+  values
+}
+
+# `means` has a row of rates or probabilities for each of `sizes`.
+random_counts <- function(fit, sizes, means) {
+  if (is_poisson(fit)) {
     stats::rpois(length(means), means * sizes)
   } else {
     random_multinomials(sizes, means)
   }
-  array(values, c(length(draws), rows, if (!is_poisson(fit)) ncol(data$x)))
 }
 
 # Positions in `weights`: one component for each draw, `times` over.

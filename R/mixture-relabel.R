@@ -40,7 +40,8 @@ relabel_mixture <- function(
   }
   cores <- cores_for(length(fit$data$x) * draw_count(fit) / 20)
   if (is.null(permutations)) {
-    fit <- relabel_draws(fit, check_choice(method, relabel_methods), cores, by)
+    method <- check_choice(method, relabel_methods)
+    fit <- relabel_draws(fit, model_spec(fit), method, cores, by)
   } else {
     if (!missing(method)) {
       fail("Give {.arg method} or {.arg permutations}, not both.")
@@ -58,10 +59,16 @@ pivot_draw <- function(fit) {
   which.max(fit$draws[, , dim(fit$draws)[3]])
 }
 
-find_permutations <- function(fit, method, cores = 1, by = 1L) {
+find_permutations <- function(
+  fit,
+  method,
+  spec = model_spec(fit),
+  cores = 1,
+  by = 1L
+) {
   .Call(
     ffi_relabel,
-    model_spec(fit),
+    spec,
     fit$draws,
     list(
       method = match(method, relabel_methods) - 1L,
@@ -72,11 +79,11 @@ find_permutations <- function(fit, method, cores = 1, by = 1L) {
   )
 }
 
-relabel_draws <- function(fit, method, cores, by = NULL) {
+relabel_draws <- function(fit, spec, method, cores, by = NULL) {
   permutations <- if (method == "aic") {
-    order_by_coordinate(fit, by, cores)
+    order_by_coordinate(fit, spec, by, cores)
   } else {
-    find_permutations(fit, method, cores)
+    find_permutations(fit, method, spec, cores)
   }
   key <- permuted_slice(
     fit,
@@ -112,8 +119,8 @@ permute_draws <- function(fit, permutations) {
   fit
 }
 
-order_by_coordinate <- function(fit, by, cores) {
-  reference <- find_permutations(fit, "stephens", cores)
+order_by_coordinate <- function(fit, spec, by, cores) {
+  reference <- find_permutations(fit, "stephens", spec, cores)
   names <- c(if (is_poisson(fit)) "lambda" else category_names(fit), "pi")
   # The share of draws whose labels this coordinate puts in their usual order.
   agreement <- function(slice) {
@@ -139,7 +146,7 @@ order_by_coordinate <- function(fit, by, cores) {
       )
     )
   }
-  find_permutations(fit, "aic", cores, slice)
+  find_permutations(fit, "aic", spec, cores, slice)
 }
 
 category_names <- function(fit) {
@@ -173,7 +180,7 @@ label_switching_args <- function(fit) {
   check_fit(fit, "mixture_fit")
   k <- fit$options$k
   draws <- draw_count(fit)
-  data <- each_observation(fit, NULL, NULL, seq_len(draws * k))
+  data <- each_observation(fit, NULL, NULL, draws * k)
   shares <- mixture_rows(fit, data, "shares")
   rows <- nrow(data$x)
   z <- fill_columns(draws, rows, function(batch) {

@@ -18,7 +18,7 @@ derived_dims.hmcfit <- function(fit) list()
 derive <- function(fit, name, index) UseMethod("derive")
 
 # From a list of every parameter to the unconstrained vector, keeping NAs.
-unconstrain <- function(fit, values) UseMethod("unconstrain")
+unconstrain <- function(fit, spec, values) UseMethod("unconstrain")
 
 # The `value` and `gradient` of the Jacobian term in the log density.
 log_jacobian <- function(fit, upars) UseMethod("log_jacobian")

@@ -7,7 +7,7 @@ initial_points <- function(fit, spec, init, chains) {
     return(matrix(0 - spec$shift, spec$dim, chains))
   }
   points <- lapply(initial_values(init, chains), function(values) {
-    to_unconstrained(fit, values, "init") - spec$shift
+    to_unconstrained(fit, spec, values, "init") - spec$shift
   })
   matrix(unlist(points), spec$dim, chains)
 }
@@ -32,7 +32,7 @@ initial_values <- function(init, chains) {
 }
 
 # NA for the coordinates of parameters that `values` leaves out.
-to_unconstrained <- function(fit, values, arg) {
+to_unconstrained <- function(fit, spec, values, arg) {
   dims <- parameter_dims(fit)
   ignored <- c(names(derived_dims(fit)), "lp__")
   check_names(values, c(names(dims), ignored), paste("parameter in", arg))
@@ -48,7 +48,7 @@ to_unconstrained <- function(fit, values, arg) {
     names(dims),
     dims
   )
-  point <- suppressWarnings(unconstrain(fit, complete))
+  point <- suppressWarnings(unconstrain(fit, spec, complete))
   if (any(is.nan(point) | is.infinite(point))) {
     fail(c(
       "{.arg {arg}} has a value outside its parameter's range.",

@@ -117,7 +117,7 @@ skill_start <- function(fit, prior) {
 }
 
 #' @export
-unconstrain.skill_fit <- function(fit, values) {
+unconstrain.skill_fit <- function(fit, spec, values) {
   values$d_true <- values$d_true[difficulty_prior(fit)$sd > 0]
   x <- unlist(values, use.names = FALSE)
   transform <- skill_coordinates(fit)$transform

@@ -30,7 +30,7 @@ predictive_draws.skill_fit <- function(fit, newdata, draws, random, ...) {
   output <- if (random) "simulated" else "draws"
   if (!is.null(newdata)) {
     pairs <- as_pairs(fit, newdata)
-    check_draws_fit(length(pairs$user), draws)
+    check_draws_fit(length(pairs$user), length(draws))
     return(known_chances(fit, pairs$user, pairs$problem, output, FALSE, draws))
   }
   counts <- lengths(fit$data[c("users", "problems")])

@@ -102,10 +102,8 @@ fit_design <- function(design, settings, options) {
 }
 
 # With more columns than rows, only sampling finds a few that fit exactly.
-check_sigma <- function(fit) {
-  if (
-    stats::median(draws_of(fit, "sigma")) < 1e-5 * response_scale(fit$data)$unit
-  ) {
+check_sigma <- function(fit, spec) {
+  if (stats::median(draws_of(fit, "sigma")) < 1e-5 * spec$y_unit) {
     refuse_perfect_fit()
   }
   fit

@@ -107,8 +107,7 @@ prior_sds <- function(lambda, scales) {
 }
 
 #' @export
-unconstrain.sparse_fit <- function(fit, values) {
-  spec <- model_spec(fit)
+unconstrain.sparse_fit <- function(fit, spec, values) {
   penalised <- fit$data$columns$role == "penalised"
   coefficients <- c(values$alpha, values$beta)
   scales <- unlist(values[intersect(c("tau", "sigma", "c"), names(values))]) /

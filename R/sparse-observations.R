@@ -34,7 +34,7 @@ pointwise_log_lik.sparse_fit <- function(fit, newdata, ...) {
 }
 
 regression_log_lik <- function(fit, x, y) {
-  check_draws_fit(length(y), seq_len(draw_count(fit)))
+  check_draws_fit(length(y), draw_count(fit))
   sigma <- c(draws_of(fit, "sigma"))
   draw_means <- mean_drawer(fit)
   fill_columns(length(sigma), length(y), function(rows) {
@@ -49,12 +49,13 @@ regression_log_lik <- function(fit, x, y) {
 predictive_draws.sparse_fit <- function(fit, newdata, draws, random, ...) {
   check_no_dots(...)
   x <- new_predictors(fit$data, newdata)
-  check_draws_fit(nrow(x), draws)
-  means <- mean_drawer(fit, draws)(x)
-  if (!random) {
-    return(means)
-  }
-  means + stats::rnorm(length(means)) * c(draws_of(fit, "sigma", 1, draws))
+  check_draws_fit(nrow(x), length(draws))
+  sigma <- c(draws_of(fit, "sigma", 1, draws))
+  draw_means <- mean_drawer(fit, draws)
+  fill_columns(length(draws), nrow(x), function(rows) {
+    means <- draw_means(x[rows, , drop = FALSE])
+    if (random) means + stats::rnorm(length(means)) * sigma else means
+  })
 }
 
 #' @export

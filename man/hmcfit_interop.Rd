@@ -3,6 +3,7 @@
 \name{hmcfit_interop}
 \alias{hmcfit_interop}
 \alias{as_draws.hmcfit}
+\alias{as_draws_df.hmcfit}
 \alias{rhat.hmcfit}
 \alias{neff_ratio.hmcfit}
 \alias{nuts_params.hmcfit}
@@ -16,6 +17,8 @@
 \title{Fits in other packages}
 \usage{
 as_draws.hmcfit(x, pars = NULL, ...)
+
+as_draws_df.hmcfit(x, pars = NULL, ...)
 
 rhat.hmcfit(x, pars = NULL, ...)
 

@@ -22,6 +22,20 @@ SEXP ffi_take_draws(SEXP draws, SEXP options) {
   return result;
 }
 
+/* A list of the consecutive stretches of `x` that are `size` long. */
+SEXP ffi_split_draws(SEXP x, SEXP options) {
+  const size_t size = count_field(options, "size");
+  require(TYPEOF(x) == REALSXP && size > 0, "draws");
+  const size_t count = length_of(x) / size;
+  SEXP result = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
+  for (size_t i = 0; i < count; i++) {
+    copy_vector(add_array(result, (R_xlen_t)i, &size, 1), REAL_RO(x) + i * size,
+                size);
+  }
+  UNPROTECT(1);
+  return result;
+}
+
 /* The rank of each column within each row of a matrix, largest first. */
 SEXP ffi_rank_rows(SEXP x) {
   require(TYPEOF(x) == REALSXP && Rf_isMatrix(x), "draws");

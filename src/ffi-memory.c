@@ -83,6 +83,14 @@ SEXP new_array(const size_t *dims, size_t rank) {
   return array;
 }
 
+SEXP ffi_unfilled_array(SEXP options) {
+  const size_t rank = length_of(field(options, "dim"));
+  const int *given = index_field(options, "dim", rank, (size_t)INT_MAX + 1);
+  size_t *dims = NEW(size_t, rank);
+  for (size_t i = 0; i < rank; i++) dims[i] = (size_t)given[i];
+  return new_array(dims, rank);
+}
+
 double *add_array(SEXP list, R_xlen_t index, const size_t *dims, size_t rank) {
   return REAL(SET_VECTOR_ELT(list, index, new_array(dims, rank)));
 }

@@ -112,8 +112,8 @@ SEXP ffi_permute_labels(SEXP draws, SEXP options) {
   const size_t labels = count_field(options, "k"), slice = labels * from.count;
   require(labels > 0 && from.variables % labels == 1 % labels, "draws");
   const int *label = index_field(options, "permutations", slice, labels);
-  SEXP result = PROTECT(new_array(
-      (size_t[]){from.iterations, from.chains, from.variables}, 3));
+  SEXP result = PROTECT(
+      new_array((size_t[]){from.iterations, from.chains, from.variables}, 3));
   double *to = REAL(result);
   const double *values = from.values;
   for (size_t left = from.variables - 1; left > 0;

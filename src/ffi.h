@@ -17,6 +17,7 @@ SEXP ffi_log_density(SEXP spec, SEXP points);
 SEXP ffi_constrain(SEXP spec, SEXP point);
 SEXP ffi_summarise(SEXP draws, SEXP options);
 SEXP ffi_take_draws(SEXP draws, SEXP options);
+SEXP ffi_split_draws(SEXP x, SEXP options);
 SEXP ffi_rank_rows(SEXP x);
 SEXP ffi_local_prior(SEXP list);
 SEXP ffi_column_moments(SEXP x);
@@ -26,6 +27,7 @@ SEXP ffi_mixture_rows(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_relabel(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_permute_labels(SEXP draws, SEXP options);
 SEXP ffi_physical_memory(void);
+SEXP ffi_unfilled_array(SEXP options);
 SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_solve_chances(SEXP list);
 

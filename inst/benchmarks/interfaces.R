@@ -19,23 +19,31 @@ draw <- function(figure) {
   print(figure)
 }
 
-# Each expression may use what earlier ones assigned. Quick ones are timed
-# twice, so that loading code is not counted.
+# Each expression may use what earlier ones assigned. Quick ones are run once to
+# load their code, and then repeated, so that they pay their share of R's
+# garbage collections.
 time_each <- function(calls, inputs) {
   place <- list2env(inputs)
   once <- function(call) {
-    gc()
-    collecting <- gc.time()[[3]]
-    time <- system.time(
+    system.time(
       suppressWarnings(suppressMessages(eval(call, place))),
       gcFirst = FALSE
-    )
-    1000 * c(time[["elapsed"]], gc.time()[[3]] - collecting)
+    )[["elapsed"]]
   }
-  t(sapply(calls, function(call) {
-    first <- once(call)
-    if (first[1] < 500) once(call) else first
-  }))
+  vapply(
+    calls,
+    function(call) {
+      times <- once(call)
+      if (times < 2) {
+        times <- once(call)
+      }
+      while (sum(times) < 0.6 && length(times) < 30) {
+        times <- c(times, once(call))
+      }
+      1000 * mean(times)
+    },
+    0
+  )
 }
 
 shared <- alist(
@@ -52,6 +60,8 @@ shared <- alist(
   sampler = list(get_sampler_params(fit), get_elapsed_time(fit)),
   as_stanfit = as_stanfit(fit),
   as_draws_df = posterior::as_draws_df(fit),
+  as_draws_array = posterior::as_draws_array(fit),
+  tidy = generics::tidy(fit),
   as.mcmc.list = coda::as.mcmc.list(fit),
   log_lik = rstantools::log_lik(fit)
 )
@@ -88,7 +98,7 @@ skill <- function(users) {
       ),
       shared
     )
-  )[-(2:3), ]
+  )[-(2:3)]
 }
 
 sparse <- function(rows) {
@@ -140,6 +150,7 @@ mixture <- function(rows) {
         plot = draw(plot(fit)),
         membership_plot = draw(plot(fit, "membership")),
         posterior_predict = rstantools::posterior_predict(fit, ndraws = 200),
+        simulate_dice = simulate_dice(nrow(x)),
         compare_k = compare_k(x, 2:3)
       ),
       shared
@@ -153,16 +164,12 @@ sizes <- list(
   sparse = c(60, 700, 7000),
   mixture = c(30, 300, 3000)
 )
-for (model in if (length(commandArgs(TRUE))) commandArgs(TRUE) else names(sizes)) {
-  runs <- lapply(sizes[[model]], get(model))
-  times <- sapply(setNames(runs, sizes[[model]]), function(run) run[, 1])
-  growth <- function(part) round(part(runs[[3]]) / pmax(part(runs[[2]]), 1), 1)
+chosen <- commandArgs(TRUE)
+for (model in if (length(chosen)) chosen else names(sizes)) {
+  times <- sapply(setNames(nm = sizes[[model]]), get(model))
   cat("\n", model, "\n", sep = "")
   print(cbind(
     round(times),
-    growth = growth(function(run) run[, 1]),
-    # Large results make R collect garbage, at a cost set by what else is
-    # loaded.
-    less_gc = growth(function(run) run[, 1] - run[, 2])
+    growth = round(times[, 3] / pmax(times[, 2], 1), 1)
   ))
 }

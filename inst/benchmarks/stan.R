@@ -3,27 +3,6 @@
 
 stan_env <- Sys.getenv("HMCFIT_STAN_ENV")
 
-in_stan_env <- function(...) {
-  arguments <- c(
-    "run",
-    "-p",
-    stan_env,
-    "env",
-    paste0("LD_LIBRARY_PATH=", stan_env, "/lib"),
-    ...
-  )
-  log <- system2(
-    Sys.getenv("MAMBA", "micromamba"),
-    shQuote(arguments),
-    stdout = TRUE,
-    stderr = TRUE
-  )
-  if (!is.null(attr(log, "status"))) {
-    stop(paste(log, collapse = "\n"))
-  }
-  invisible(log)
-}
-
 stan_build <- function(name) {
   program <- file.path(stan_env, "programs", name)
   dir.create(dirname(program), showWarnings = FALSE)
@@ -33,14 +12,16 @@ stan_build <- function(name) {
     overwrite = TRUE,
     copy.date = TRUE
   )
-  in_stan_env(
-    "make",
-    "-C",
-    file.path(stan_env, "bin/cmdstan"),
-    "STAN_CPP_OPTIMS=true",
-    "STAN_NO_RANGE_CHECKS=true",
-    program
+  command <- c(
+    c("run", "-p", stan_env),
+    c("env", paste0("LD_LIBRARY_PATH=", stan_env, "/lib")),
+    c("make", "-C", file.path(stan_env, "bin/cmdstan"), program),
+    c("STAN_CPP_OPTIMS=true", "STAN_NO_RANGE_CHECKS=true")
   )
+  log <- system2("micromamba", shQuote(command), stdout = TRUE, stderr = TRUE)
+  if (!is.null(attr(log, "status"))) {
+    stop(paste(log, collapse = "\n"))
+  }
   program
 }
 

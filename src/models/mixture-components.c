@@ -108,7 +108,8 @@ void read_outputs(const mixture_view *view, const double *outputs,
   for (size_t k = 0; k < spec->components; k++) {
     const double *own = outputs + k * stride;
     double *to = column(logs, k);
-    for (size_t i = 0; i < logs->stride; i++) to[i] = i < size ? own[i * step] : 1;
+    for (size_t i = 0; i < logs->stride; i++)
+      to[i] = i < size ? own[i * step] : 1;
     to[spec->features - 1] = own[size * step];
   }
   kernels->take_logs(logs->values, logs->stride * logs->columns, DBL_MIN);
