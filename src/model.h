@@ -24,6 +24,10 @@ typedef struct {
   /* The selected block's conditional log density, up to a constant. It adds
    * the gradient to `gradient`, and may spoil entries outside the block. */
   double (*density)(void *work, const double *x, double *gradient);
+  /* Optional, for a block that is far from normal, after a call of `density`:
+   * puts a reversible proposal for it in `x`, and returns its log Jacobian, or
+   * NaN if it has none. */
+  double (*propose)(void *work, rng *random, double *x);
   /* True if `density` drops no term, which saves a pass for `lp__`. */
   bool is_joint;
   /* Optional, for a group of one block: more terms of its density, in parts

@@ -124,17 +124,22 @@ static cell_run *put_untouched_runs(const row_reader *self, cell_run *run) {
   return put_run(self, run, CELL_ATTEMPT, all, 0, end, NULL);
 }
 
-static cell_sum sum_row(row_reader *self, const cell_row *row) {
+static cell_sum sum_row(row_reader *self, double level, double odds) {
+  const cell_row row = {.level = (float)level,
+                        .sharpness = self->sharpness,
+                        .odds = (float)odds,
+                        .direction = self->side == USERS ? 1.0F : -1.0F,
+                        .logit = self->judge->spec.logit};
   cell_run *end = self->runs + self->list_runs;
   cell_sum tabled = {0};
   if (self->on_mesh && self->side == USERS) {
-    end += mesh_user_runs(self->mesh, self->member, row, end);
+    end += mesh_user_runs(self->mesh, self->member, &row, end);
   } else if (!self->on_mesh ||
-             !mesh_problem_sum(self->mesh, self->member, row->level, &tabled)) {
+             !mesh_problem_sum(self->mesh, self->member, row.level, &tabled)) {
     end = put_untouched_runs(self, end);
   }
   cell_sum sum =
-      kernels->sum_cells(row, self->runs, (size_t)(end - self->runs));
+      kernels->sum_cells(&row, self->runs, (size_t)(end - self->runs));
   sum.value += tabled.value;
   sum.by_level += tabled.by_level;
   return sum;
@@ -174,12 +179,7 @@ double row_likelihood(row_reader *self, const double *x, double *gradient) {
     self->log_sigma = log_sigma;
     self->sharpness = (float)exp(-log_sigma);
   }
-  const cell_row row = {.level = (float)level,
-                        .sharpness = self->sharpness,
-                        .odds = (float)odds,
-                        .direction = self->side == USERS ? 1.0F : -1.0F,
-                        .logit = data->spec.logit};
-  cell_sum sum = sum_row(self, &row);
+  cell_sum sum = sum_row(self, level, odds);
   if (odds_at != ABSENT) {
     add_counted_terms(self, log_odds, odds, &sum);
     if (log_odds == own_odds)
@@ -190,6 +190,16 @@ double row_likelihood(row_reader *self, const double *x, double *gradient) {
     gradient[side->level_at[member]] += sum.by_level;
   }
   return sum.value;
+}
+
+/* At tiny odds, a cell's slope by them is the odds times its chance of failure.
+ */
+double row_missed_solves(row_reader *self, double skill) {
+  const double odds = 1e-6;
+  const judge_side *users = &self->judge->sides[USERS];
+  return users->available[self->member] - users->tried[self->member] -
+         sum_row(self, clamp(skill, -MAX_LEVEL, MAX_LEVEL), odds).by_log_odds /
+             odds;
 }
 
 double some_rows(row_reader *self, size_t first, size_t end, const double *x,

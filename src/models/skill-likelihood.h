@@ -37,7 +37,11 @@ void rows_select(row_reader *self, size_t member);
  * and by the shared sigma. */
 double row_likelihood(row_reader *self, const double *x, double *gradient);
 
-/* The same for rows `first` to `end - 1`. */
+/* How many untouched problems the selected user would be expected to solve at
+ * `skill`, with sigma as it last was. The row must have no easy cells. */
+double row_missed_solves(row_reader *self, double skill);
+
+/* row_likelihood() for rows `first` to `end - 1`. */
 double some_rows(row_reader *self, size_t first, size_t end, const double *x,
                  double *gradient);
 

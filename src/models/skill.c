@@ -2,7 +2,7 @@
 
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "models/skill-likelihood.h"
+#include "models/skill-leap.h"
 #include "models/skill-moves.h"
 #include "models/skill-pointwise.h"
 #include "models/skill-prior.h"
@@ -107,6 +107,10 @@ static double member_density(void *work, const double *x, double *gradient) {
                        x, gradient);
 }
 
+static double propose_user(void *work, rng *random, double *x) {
+  return leap_along_ridge(((skill_work *)work)->rows, random, x);
+}
+
 static size_t select_population(void *work, size_t block, size_t *coordinates) {
   const skill_spec *spec = &((skill_work *)work)->judge->spec;
   const size_t at[POPULATIONS] = {
@@ -146,10 +150,12 @@ model skill_model(const skill_spec *spec) {
   const judge *data = judge_new(spec);
   const size_t users = spec->sides[USERS].count,
                problems = spec->sides[PROBLEMS].count;
+  const bool skips = spec->sides[USERS].odds_at != ABSENT && !data->popularity;
   const block_group by_user = {.count = users,
                                .begin = begin_users,
                                .select = select_member,
-                               .density = member_density};
+                               .density = member_density,
+                               .propose = skips ? propose_user : NULL};
   block_group *groups = NEW(block_group, MOST_GROUPS), *next = groups;
   *next++ = by_user;
   /* An unrated problem and its few solvers hold each other back, so they take

@@ -123,14 +123,35 @@ static void adapt(const block_mover *self, block_tuning *tuning,
   if (phase.closes_window) fit_scales(tuning, after->dim);
 }
 
+static void read_point(block_point *point, const double *x) {
+  for (size_t i = 0; i < point->dim; i++)
+    point->x[i] = x[point->coordinates[i]];
+}
+
+/* Tries the model's own proposal; false if there is none. */
+static bool leap(const block_mover *self, block_point *point) {
+  if (!self->propose) return false;
+  place_point(point, self->x);
+  const double log_jacobian = self->propose(self->work, self->random, self->x);
+  if (isnan(log_jacobian)) return false;
+  block_point end = *point;
+  read_point(&end, self->x);
+  self->evaluate(self, &end);
+  if (rng_uniform(self->random) <
+      accept_chance(end.log_density - point->log_density + log_jacobian)) {
+    *point = end;
+  }
+  return true;
+}
+
 double move_block(const block_mover *self, block_tuning *tuning,
                   block_point *point) {
-  for (size_t i = 0; i < point->dim; i++)
-    point->x[i] = self->x[point->coordinates[i]];
+  read_point(point, self->x);
   self->evaluate(self, point);
   double accept = 0;
-  for (int left = 1 + (tuning->stiffness > AWKWARD) + tuning->extra_moves;
-       left > 0; left--) {
+  const bool awkward = tuning->stiffness > AWKWARD;
+  for (int left = 1 + awkward + tuning->extra_moves; left > 0; left--) {
+    if (left % 2 == 0 && leap(self, point) && leap(self, point)) continue;
     block_point end = *point;
     tuning->moves++;
     accept = accept_chance(follow(self, tuning->scale,

@@ -25,7 +25,8 @@ typedef struct block_mover block_mover;
 struct block_mover {
   /* Puts the point in `x`, and sets its log density and gradient. */
   void (*evaluate)(const block_mover *self, block_point *point);
-  void *context;
+  double (*propose)(void *work, rng *random, double *x); /* or NULL */
+  void *context, *work;
   double *x;
   double adapt_delta;
   warmup_phase phase;

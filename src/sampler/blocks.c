@@ -135,7 +135,9 @@ static void sweep_chunk(void *context, size_t chunk, size_t member) {
   rng random = rng_new(self->seed, chunk);
   block_mover mover = self->mover;
   mover.evaluate = evaluate;
+  mover.propose = group->propose;
   mover.context = worker;
+  mover.work = worker->work;
   mover.random = &random;
   const size_t end = smaller((chunk + 1) * CHUNK, group->count);
   double accept = 0, moves = 0;
