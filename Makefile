@@ -3,8 +3,10 @@ export R_LIBS := $(CURDIR)/out/library$(if $(R_LIBS),:$(R_LIBS))
 export HMCFIT_DATA ?= $(realpath ../shared/data)
 export HMCFIT_REFERENCE ?= $(realpath ../shared/reference)
 export HMCFIT_STAN_ENV ?= $(HOME)/.cache/hmcfit/cmdstan
+export HMCFIT_NEW_R_ENV ?= $(HOME)/.cache/hmcfit/r
 
 C_SOURCES = $(wildcard src/*.c src/*/*.c)
+C_BENCHMARKS = $(wildcard inst/benchmarks/*.c)
 C_HEADERS = $(wildcard src/*.h src/*/*.h)
 C_FLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Isrc \
   -isystem $(shell Rscript -e 'cat(R.home("include"))')
@@ -13,8 +15,8 @@ C_WARNINGS = -Wall -Wextra -Wconversion -Wpedantic -Wshadow \
 BENCH ?= skill sparse mixture
 VIGNETTES ?= $(wildcard vignettes/*.Rmd.orig)
 
-.PHONY: demo test lint check unit calibrate sanitize cross bench \
-  vignettes generate install tools stan
+.PHONY: demo test lint check unit calibrate sanitize check-widely cross arm bench \
+  vignettes generate install tools
 
 demo: install
 	Rscript tools/demo.R
@@ -22,7 +24,7 @@ demo: install
 test: lint check unit
 
 lint: tools
-	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
+	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS) $(C_BENCHMARKS)
 	@$(CC) $(C_FLAGS) $(C_WARNINGS) -fsyntax-only $(C_SOURCES)
 	@echo $(C_SOURCES) | xargs -n 8 -P 2 \
 	  sh -c 'clang-tidy --quiet "$$@" -- $(C_FLAGS) -fno-caret-diagnostics' clang-tidy
@@ -40,10 +42,17 @@ calibrate: tools
 sanitize: tools
 	sh tools/sanitize.sh
 
+check-widely: tools
+	sh tools/check-widely.sh
+
 cross:
 	@sh tools/cross-compile.sh $(C_FLAGS) $(C_WARNINGS)
 
-bench: install stan
+arm: install
+	sh tools/test-on-arm.sh
+
+bench: install
+	sh tools/install-conda.sh "$(HMCFIT_STAN_ENV)" cmdstan
 	Rscript tools/install-packages.R bench
 	for name in $(BENCH); do Rscript inst/benchmarks/$$name.R || exit 1; done
 
@@ -53,7 +62,7 @@ vignettes: tools
 generate: tools
 	Rscript tools/write-makevars.R
 	Rscript -e 'roxygen2::roxygenise(load_code = "source")'
-	@clang-format -i $(C_SOURCES) $(C_HEADERS)
+	@clang-format -i $(C_SOURCES) $(C_HEADERS) $(C_BENCHMARKS)
 
 install:
 	sh tools/install-system.sh Rscript:r-base-core cc:r-base-dev
@@ -63,6 +72,3 @@ install:
 tools: install
 	sh tools/install-system.sh clang-format clang-tidy pandoc qpdf
 	Rscript tools/install-packages.R test
-
-stan:
-	sh tools/install-stan.sh

@@ -3,6 +3,22 @@
 #' processor has. Set the environment variable `HMCFIT_SIMD` to `"avx2"` or
 #' `"baseline"` to hold it to a narrower path. Paths round differently, so a
 #' seed repeats its draws only on the same path.
+#' @section Limits:
+#' Input past one of these is refused before any work is done on it.
+#'
+#' | What | At most |
+#' |---|---|
+#' | Draws and predictions | half of the memory (see [sampler_arguments]) |
+#' | Chains | 1,000 |
+#' | Text in a file (a compressed one is read that far) | 2 GB |
+#' | Size of a label, or of a regression's column | 1e100 |
+#' | Tries expected in [simulate_judge()] | 200 million |
+#' | Cells times draws in a whole judge's predictions | 200 billion |
+#' | Users in [compare_users()] | 1,000 |
+#' | Components of a mixture | 100 |
+#' | A mixture's counts | 1e12 |
+#'
+#' A judge may have more than 2^31 cells, since only recorded ones are held.
 #' @keywords internal
 #' @useDynLib hmcfit, .registration = TRUE
 #' @importFrom rlang .data %||%

@@ -16,6 +16,25 @@ processor has. Set the environment variable \code{HMCFIT_SIMD} to \code{"avx2"} 
 seed repeats its draws only on the same path.
 }
 
+\section{Limits}{
+
+Input past one of these is refused before any work is done on it.\tabular{ll}{
+   What \tab At most \cr
+   Draws and predictions \tab half of the memory (see \link{sampler_arguments}) \cr
+   Chains \tab 1,000 \cr
+   Text in a file (a compressed one is read that far) \tab 2 GB \cr
+   Size of a label, or of a regression's column \tab 1e100 \cr
+   Tries expected in \code{\link[=simulate_judge]{simulate_judge()}} \tab 200 million \cr
+   Cells times draws in a whole judge's predictions \tab 200 billion \cr
+   Users in \code{\link[=compare_users]{compare_users()}} \tab 1,000 \cr
+   Components of a mixture \tab 100 \cr
+   A mixture's counts \tab 1e12 \cr
+}
+
+
+A judge may have more than 2^31 cells, since only recorded ones are held.
+}
+
 \author{
 \strong{Maintainer}: hmcfit maintainers \email{maintainers@example.org}
 

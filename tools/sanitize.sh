@@ -1,15 +1,14 @@
 #!/bin/sh
-# Runs the tests under each sanitizer and gctorture(), on each vector path. By default
-# it leaves out those that need real data or Stan, and the long statistical ones, which
-# run the same C many times over.
+# Runs the tests under each sanitizer and gctorture(), on each vector path. Those that
+# need real data, and those marked skip_long(), are skipped.
 set -eu
 mkdir -p out
-tests=${TESTS:-'^(resources|sampler-large|skill-density|fit-summary|mixture-fit|sparse-fit)$'}
+tests=${TESTS:-.}
 paths=$(Rscript -e 'cat(unique(sapply(c("baseline", "avx2", "avx512"), function(path) {
   Sys.setenv(HMCFIT_SIMD = path)
   hmcfit:::choose_vector_path()
 })))')
-export HMCFIT_DATA= CI= HMCFIT_WATCHED=true
+export HMCFIT_DATA= CI= HMCFIT_WATCHED=true HMCFIT_ODD_VALUES=2
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
 export UBSAN_OPTIONS=halt_on_error=1 TSAN_OPTIONS=halt_on_error=1
 
@@ -30,18 +29,5 @@ for checks in ${SANITIZERS:-address,undefined thread}; do
   run "$name" "$(gcc -print-file-name="lib$(echo "$name" | cut -c1)san.so")"
 done
 
-# Only C can lose an object to the collector, so only calls into C are tortured.
-sh tools/install-copy.sh torture sh -c 'cat >R/torture.R' <<'R'
-.Call <- function(...) {
-  arguments <- list(...)
-  gctorture(TRUE)
-  on.exit(gctorture(FALSE))
-  do.call(base::.Call, arguments, quote = TRUE)
-}
-fail_from_c <- function(message) {
-  gctorture(FALSE)
-  fail("{message}")
-}
-R
-tests=${TESTS:-'^resources$'}
+sh tools/install-copy.sh torture cp "$PWD/tools/torture.R" R
 run torture ""

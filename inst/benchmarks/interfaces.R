@@ -158,14 +158,46 @@ mixture <- function(rows) {
   )
 }
 
+# How soon input past each of the limits in ?hmcfit is refused.
+refusals <- function() {
+  large <- tempfile()
+  on.exit(unlink(large))
+  system2("truncate", c("-s", "3G", large))
+  judge <- simulate_judge(1e5, 1e5, try_rate = 1e-4)
+  short <- list(judge, band = Inf, chains = 1, iter = 30, warmup = 0)
+  fit <- suppressWarnings(do.call(fit_skill, short))
+  calls <- alist(
+    draws = fit_skill(judge, iter = 1e6),
+    chains = fit_skill(judge, chains = 1001),
+    file = read_solves(large),
+    label = skill_data(diag(2), c(1, 1e101)),
+    column = fit_sparse(cbind(1:9 * 1e101), 1:9),
+    tries = simulate_judge(1e7, 1e6),
+    cells = rstantools::posterior_predict(fit),
+    compared = compare_users(fit, judge$users),
+    components = fit_mixture(1:1e6, 101),
+    count = fit_mixture(c(1:1e6, 1e13), 2)
+  )
+  vapply(
+    calls,
+    function(call) {
+      time <- system.time(
+        refusal <- rlang::catch_cnd(eval(call), "hmcfit_error")
+      )
+      stopifnot(!is.null(refusal))
+      1000 * time[["elapsed"]]
+    },
+    0
+  )
+}
+
 set.seed(1)
 sizes <- list(
   skill = c(50, 700, 7000),
   sparse = c(60, 700, 7000),
   mixture = c(30, 300, 3000)
 )
-chosen <- commandArgs(TRUE)
-for (model in if (length(chosen)) chosen else names(sizes)) {
+for (model in names(sizes)) {
   times <- sapply(setNames(nm = sizes[[model]]), get(model))
   cat("\n", model, "\n", sep = "")
   print(cbind(
@@ -173,3 +205,5 @@ for (model in if (length(chosen)) chosen else names(sizes)) {
     growth = round(times[, 3] / pmax(times[, 2], 1), 1)
   ))
 }
+cat("\nRefusals\n")
+print(round(refusals()))

@@ -4,6 +4,13 @@ shared_file <- function(..., root = "HMCFIT_DATA") {
   path
 }
 
+# For tests that run the same C many times over, or in other processes. CRAN has
+# no time for them, and they would show a sanitizer or an emulator nothing new.
+skip_long <- function() {
+  skip_on_cran()
+  skip_if(nzchar(Sys.getenv("HMCFIT_WATCHED")), "too long to watch")
+}
+
 # Computes a fixture once.
 once <- function(make) {
   value <- NULL

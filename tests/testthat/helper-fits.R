@@ -22,11 +22,7 @@ skip_without <- function(...) {
 
 # Runs `code`, a function of the other arguments, in a new R process.
 in_new_process <- function(code, ...) {
-  skip_on_cran()
+  skip_long()
   skip_without("callr")
-  skip_if(
-    nzchar(Sys.getenv("HMCFIT_WATCHED")),
-    "a sanitizer watches only this process"
-  )
   callr::r(code, list(...))
 }

@@ -1,7 +1,7 @@
 # `make calibrate` runs every case and both algorithms, at greater length.
 
 test_that("the default samplers are calibrated", {
-  skip_on_cran()
+  skip_long()
   withr::local_seed(1)
   cases <- calibration_cases()
   quick <- c(
@@ -21,7 +21,7 @@ test_that("the default samplers are calibrated", {
 })
 
 test_that("the test fails without a Jacobian term", {
-  skip_on_cran()
+  skip_long()
   withr::local_seed(1)
   # Leaving out tau's Jacobian divides the density by tau.
   without <- function(fit) {

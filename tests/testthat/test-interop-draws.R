@@ -10,6 +10,10 @@ test_that("posterior, coda and bayesplot take every kind of fit", {
       draws <- getExportedValue("posterior", converter)(fit)
       expect_equal(posterior::ndraws(draws), 4000)
     }
+    expect_identical(
+      posterior::as_draws_df(fit),
+      posterior::as_draws_df(posterior::as_draws(fit))
+    )
     theirs <- posterior::summarise_draws(fit, "rhat")
     expect_equal(
       unname(posterior::rhat(fit)[names]),

@@ -1,5 +1,5 @@
 local_workers <- function(env = parent.frame()) {
-  skip_on_cran()
+  skip_long()
   skip_without("future")
   cluster <- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
   before <- future::plan("cluster", workers = cluster)

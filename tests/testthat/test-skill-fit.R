@@ -1,5 +1,5 @@
 test_that("blocks and plain NUTS agree", {
-  skip_on_cran()
+  skip_long()
   options <- list(
     list(),
     list(link = "logit", skill_df = 4),

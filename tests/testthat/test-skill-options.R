@@ -35,7 +35,7 @@ test_that("a judge with no labels has the stated prior", {
 # NUTS cannot enter the funnel of problems' own sigmas: calibration checks
 # those.
 test_that("blocks and plain NUTS agree under every other option", {
-  skip_on_cran()
+  skip_long()
   withr::local_seed(1)
   for (options in Filter(function(own) is.null(own$sigma), model_options)) {
     recorded <- if (is.null(options$untouched)) 0 else 1
@@ -61,7 +61,7 @@ test_that("blocks and plain NUTS agree under every other option", {
 })
 
 test_that("95% intervals cover the truth under every option", {
-  skip_on_cran()
+  skip_long()
   withr::local_seed(1)
   cases <- c(
     lapply(model_options, function(options) {

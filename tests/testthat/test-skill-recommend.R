@@ -55,8 +55,14 @@ test_that("recommend() gives the unsolved problems nearest the target", {
       ignore_attr = TRUE
     )
   }
-  together <- recommend(fit, c("user07", "user08"), n = 2, together = TRUE)
-  expect_identical(together$solved_by, c(0L, 0L))
+  shared <- colMeans(plain_success(fit, 7) + plain_success(fit, 8)) / 2
+  fair <- setdiff(
+    which(abs(shared - 0.5) < 0.25),
+    cells$problem[cells$user %in% 7:8]
+  )
+  expect_gt(length(fair), 0)
+  together <- recommend(fit, c("user07", "user08"), n = 30, together = TRUE)
+  expect_setequal(together$problem[seq_along(fair)], fit$data$problems[fair])
   expect_identical(
     recommend(fit, "user07", n = 2, together = TRUE)$problem,
     recommend(fit, "user07", n = 2)$problem
@@ -96,7 +102,7 @@ test_that("compare_users() gives the share of draws", {
 })
 
 test_that("held-out users score as they do in a refit", {
-  skip_on_cran()
+  skip_long()
   withr::local_seed(1)
   for (options in model_options[c(1, 3, 5)]) {
     judge <- option_judge(150, 60, options)

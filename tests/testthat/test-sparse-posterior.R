@@ -72,7 +72,7 @@ integrate_one_predictor <- function(x, y, prior) {
 careful_nuts <- list(algorithm = "nuts", control = list(adapt_delta = 0.995))
 
 test_that("both algorithms match numerical integration at p = 1", {
-  skip_on_cran()
+  skip_long()
   data <- regression_data(20, 1, beta = 0.5)
   for (prior in all_priors) {
     truth <- integrate_one_predictor(data$x, data$y, prior)
@@ -96,7 +96,7 @@ log_scales <- function(fit) {
 }
 
 test_that("exact updates and NUTS agree, on tall and on wide data", {
-  skip_on_cran()
+  skip_long()
   tall <- regression_data(45, 36, beta = c(0.6, -0.4))
   wide <- c(regression_data(8, 20, beta = 1), sigma_prior = 1)
   roomy <- c(regression_data(34, 40, beta = 0.5))

@@ -1,0 +1,21 @@
+#!/bin/sh
+# R CMD check, tests included, on this R and on conda-forge's newest: with GCC, and
+# then with clang and no suggested package.
+set -eu
+sh tools/install-system.sh clang
+sh tools/install-conda.sh "$HMCFIT_NEW_R_ENV" r-base r-cli r-ggplot2 r-jsonlite \
+  r-parallelly r-rlang r-knitr r-rmarkdown r-testthat
+export R_MAKEVARS_USER="$PWD/out/Makevars-check" _R_CHECK_FORCE_SUGGESTS_=false
+
+# conda's own flags name a processor, which the check would lay at our door.
+check_with() {
+  echo "== $(R --version | head -1), $1"
+  printf '%s\n' "CC = $(command -v "$1")" "CFLAGS = -O2 -Wall -pedantic" >"$R_MAKEVARS_USER"
+  _R_CHECK_DEPENDS_ONLY_=$2 sh tools/check.sh
+}
+
+check_with gcc false
+check_with clang true
+export PATH="$HMCFIT_NEW_R_ENV/bin:$PATH" R_LIBS=
+check_with gcc false
+check_with clang true
