@@ -55,14 +55,28 @@ test_that("recommend() gives the unsolved problems nearest the target", {
       ignore_attr = TRUE
     )
   }
-  shared <- colMeans(plain_success(fit, 7) + plain_success(fit, 8)) / 2
-  fair <- setdiff(
-    which(abs(shared - 0.5) < 0.25),
-    cells$problem[cells$user %in% 7:8]
+  matches <- vapply(
+    1:20,
+    function(first) {
+      pair <- first + c(0, 20)
+      shared <- colMeans(
+        plain_success(fit, pair[1]) + plain_success(fit, pair[2])
+      ) /
+        2
+      fair <- setdiff(
+        which(abs(shared - 0.5) < 0.25),
+        cells$problem[cells$user %in% pair]
+      )
+      together <- recommend(fit, fit$data$users[pair], n = 30, together = TRUE)
+      expect_setequal(
+        together$problem[seq_along(fair)],
+        fit$data$problems[fair]
+      )
+      length(fair)
+    },
+    0L
   )
-  expect_gt(length(fair), 0)
-  together <- recommend(fit, c("user07", "user08"), n = 30, together = TRUE)
-  expect_setequal(together$problem[seq_along(fair)], fit$data$problems[fair])
+  expect_gt(sum(matches), 0)
   expect_identical(
     recommend(fit, "user07", n = 2, together = TRUE)$problem,
     recommend(fit, "user07", n = 2)$problem
