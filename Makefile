@@ -28,6 +28,7 @@ lint: tools
 	@$(CC) $(C_FLAGS) $(C_WARNINGS) -fsyntax-only $(C_SOURCES)
 	@echo $(C_SOURCES) | xargs -n 8 -P 2 \
 	  sh -c 'clang-tidy --quiet "$$@" -- $(C_FLAGS) -fno-caret-diagnostics' clang-tidy
+	@sh tools/check-layers.sh
 	Rscript tools/lint.R
 
 check: tools

@@ -5,7 +5,7 @@ reference:
   - title: Skill on a judge
     contents:
       [read_solves, skill_data, aoj_data, simulate_judge, fit_skill, ranking,
-       recommend, score_users, skill_plots]
+       recommend, predict.skill_fit, score_users, skill_plots]
   - title: Sparse regression
     contents: [fit_sparse, prior_horseshoe, predict.sparse_fit, shrinkage, dkappa]
   - title: Mixtures

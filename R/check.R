@@ -122,6 +122,16 @@ check_probabilities <- function(x, arg = rlang::caller_arg(x)) {
   as.double(value)
 }
 
+check_distinct <- function(ids, what) {
+  if (anyDuplicated(ids)) {
+    fail(c(
+      "The names of {what} have duplicates: {some_of(ids[duplicated(ids)])}.",
+      i = "Merge them, or give each its own name."
+    ))
+  }
+  ids
+}
+
 # `given` is a list of arguments; `others` are only for suggestions.
 check_names <- function(given, known, what = "argument", others = NULL) {
   names <- rlang::names2(given)

@@ -61,3 +61,8 @@ fill_columns <- function(rows, columns, make) {
   }
   result
 }
+
+# a %*% t(b), several times as fast as the reference BLAS.
+product <- function(a, b) {
+  .Call(ffi_product, a, b)
+}

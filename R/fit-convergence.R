@@ -70,13 +70,16 @@ complaints.hmcfit <- function(fit) {
 }
 
 longer_run <- function(sampler) {
-  longer <- 4 *
-    unlist(sampler[c("iter", "warmup", if (sampler$thin > 1) "thin")])
-  paste0(
-    "Run longer: `",
-    toString(sprintf("%s = %.0f", names(longer), longer)),
-    "`."
+  lengths <- c("iter", "warmup", if (sampler$thin > 1) "thin")
+  sprintf(
+    "Run longer: `%s`%s.",
+    toString(sprintf("%s = %.0f", lengths, 4 * unlist(sampler[lengths]))),
+    or_auto(sampler)
   )
+}
+
+or_auto <- function(sampler) {
+  if (sampler$algorithm == "nuts") ", or use `algorithm = \"auto\"`" else ""
 }
 
 divergence_advice <- function(count, sampler) {
@@ -85,7 +88,7 @@ divergence_advice <- function(count, sampler) {
     i = sprintf(
       "Use `control = list(adapt_delta = %s)`%s.",
       signif(1 - (1 - sampler$adapt_delta) / 10, 5),
-      if (sampler$algorithm == "nuts") ", or `algorithm = \"auto\"`" else ""
+      or_auto(sampler)
     )
   )
 }

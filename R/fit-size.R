@@ -26,12 +26,9 @@ check_draws_size <- function(fit, settings) {
   # sorts one variable's.
   each <- 8 * draws * (1 + has_future_plan())
   sizes <- sizes_of(dims)
-  fixed <- 8 *
-    settings$chains *
-    7 *
-    settings$iter /
-    settings$thin +
-    100 * draws * min(settings$cores, 8)
+  stat_rows <- settings$chains * (settings$iter / settings$thin)
+  sorting <- 100 * draws * min(settings$cores, 8)
+  fixed <- 8 * (length(stat_names) + 1) * stat_rows + sorting
   bytes <- each * (sum(sizes) + 1) + fixed
   thin <- format(
     ceiling(settings$thin * bytes / memory_limit()),

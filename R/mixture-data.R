@@ -76,8 +76,7 @@ orient_counts <- function(counts, observations) {
     if (by_column) {
       cli::cli_inform(c(
         "Reading each of the {ncol(counts)} columns as an observation, since
-         their
-         totals are equal.",
+         their totals are equal.",
         i = "Set {.arg observations} to choose."
       ))
     }

@@ -53,8 +53,7 @@ read_text <- function(file, encoding) {
     fail(c(
       "{.file {file}} is not text in the {encoding} encoding.",
       i = "Save it as CSV in UTF-8, or set {.arg encoding}: for example
-           {.val CP932},
-           {.val latin1} or {.val UTF-16}."
+           {.val CP932}, {.val latin1} or {.val UTF-16}."
     ))
   }
   if (startsWith(text, "\ufeff")) substring(text, 2, most_text_bytes) else text

@@ -18,6 +18,12 @@ run_chains <- function(spec, settings, init, kept) {
   .Call(ffi_sample, spec, settings, report)
 }
 
+# The draws of a run too short to show progress or to send to workers.
+run_briefly <- function(spec, settings, kept) {
+  init <- rep(NA_real_, settings$chains * spec$dim)
+  .Call(ffi_sample, spec, c_settings(settings, init, kept), NULL)$draws
+}
+
 # `kept` numbers the outputs to store.
 c_settings <- function(settings, init, kept) {
   settings$init <- init

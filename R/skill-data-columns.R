@@ -83,13 +83,3 @@ as_ids <- function(x, what, rows = seq_along(x)) {
   }
   ids
 }
-
-check_distinct <- function(ids, what) {
-  if (anyDuplicated(ids)) {
-    fail(c(
-      "The names of {what} have duplicates: {some_of(ids[duplicated(ids)])}.",
-      i = "Merge them, or give each its own name."
-    ))
-  }
-  ids
-}

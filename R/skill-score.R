@@ -36,8 +36,7 @@ score_users <- function(fit, solves, ...) {
     ),
     0
   )
-  run <- c_settings(settings, rep(NA_real_, 2 * spec$dim), seq_len(2 * count))
-  draws <- .Call(ffi_sample, spec, run, NULL)$draws
+  draws <- run_briefly(spec, settings, seq_len(2 * count))
   found <- summarise_array(
     draws,
     seq_len(2 * count),

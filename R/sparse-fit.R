@@ -90,18 +90,17 @@ fit_design <- function(design, settings, options) {
   } else {
     check_choice(options$sigma_prior, c("jeffreys", "flat"), "sigma_prior")
   }
+  side <- min(dim(design$x))
   check_memory(
-    8 *
-      (min(dim(design$x))^2 *
-        (4 * settings$chains + 6) +
-        min(dim(design$x)) * ncol(design$x) * 6),
+    8 * side * (side * (4 * settings$chains + 6) + 6 * ncol(design$x)),
     "Use fewer predictors or chains."
   )
   design$columns <- describe_columns(design, options)
   run_fit(new_fit("sparse_fit", design, options), settings, check_sigma)
 }
 
-# With more columns than rows, only sampling finds a few that fit exactly.
+# With more columns than rows, only sampling finds a few that together fit
+# exactly.
 check_sigma <- function(fit, spec) {
   if (stats::median(draws_of(fit, "sigma")) < 1e-5 * spec$y_unit) {
     refuse_perfect_fit()

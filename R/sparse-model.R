@@ -47,8 +47,7 @@ model_spec.sparse_fit <- function(fit) {
   if (jeffreys && reduced$interpolates && !is.null(prior$global_scale)) {
     fail(c(
       "These columns can fit any response exactly, so an absolute
-       {.arg global_scale}
-       with the 1 / sigma prior has no proper posterior.",
+       {.arg global_scale} with the 1 / sigma prior has no proper posterior.",
       i = "Leave out {.arg global_scale}, or give {.arg sigma_prior} a number."
     ))
   }

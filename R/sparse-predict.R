@@ -14,8 +14,8 @@
 #' @examples
 #' fit <- fit_sparse(mpg ~ wt + hp + qsec, mtcars)
 #' coef(fit)
-#' predict(fit, data.frame(wt = 3, hp = 110, qsec = 18), interval =
-#' "prediction")
+#' car <- data.frame(wt = 3, hp = 110, qsec = 18)
+#' predict(fit, car, interval = "prediction")
 predict.sparse_fit <- function(
   object,
   newdata = NULL,

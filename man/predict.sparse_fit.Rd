@@ -39,6 +39,6 @@ Coefficients and predictions of a sparse regression
 \examples{
 fit <- fit_sparse(mpg ~ wt + hp + qsec, mtcars)
 coef(fit)
-predict(fit, data.frame(wt = 3, hp = 110, qsec = 18), interval =
-"prediction")
+car <- data.frame(wt = 3, hp = 110, qsec = 18)
+predict(fit, car, interval = "prediction")
 }

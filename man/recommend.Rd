@@ -2,9 +2,7 @@
 % Please edit documentation in R/skill-recommend.R
 \name{recommend}
 \alias{recommend}
-\alias{predict.skill_fit}
-\alias{compare_users}
-\title{Predict solves, recommend problems and compare users}
+\title{Recommend problems}
 \usage{
 recommend(
   fit,
@@ -14,14 +12,11 @@ recommend(
   candidates = NULL,
   together = FALSE
 )
-
-\method{predict}{skill_fit}(object, newdata = NULL, type = "success", ...)
-
-compare_users(fit, users = NULL)
 }
 \arguments{
-\item{user, users}{Character vector of users. By default \code{recommend()} serves
-everyone, and \code{compare_users()} takes the best ten; it takes at most 1,000.}
+\item{fit}{A fit from \code{\link[=fit_skill]{fit_skill()}}.}
+
+\item{user}{Character vector of users; by default everyone.}
 
 \item{mode}{String: \code{"easy"}, \code{"normal"} or \code{"hard"}, for a chance of success
 nearest 0.8, 0.5 or 0.2.}
@@ -35,32 +30,22 @@ new problems. By default all of the fit's.}
 \item{together}{Logical: one set for all the users? Fair matches that none of
 them has solved come first, and then the best for those who have not.
 \code{chance} is the mean among those.}
-
-\item{object, fit}{A fit from \code{\link[=fit_skill]{fit_skill()}}.}
-
-\item{newdata}{Data frame with columns \code{user} and \code{problem}.}
-
-\item{type}{String: \code{"success"} for the chance of solving the problem if it
-is tried, or \code{"solved"} for that of trying and solving it, which a fit with
-a band refuses.}
-
-\item{...}{Must be empty.}
 }
 \value{
-\code{predict()} gives a chance for each row. \code{recommend()} gives a data
-frame of \code{user}, \code{problem}, \code{label} and \code{chance}, best match first; with
-\code{together} it has \code{solved_by} in place of \code{user}. Past a million pairs of
-user and problem, each user's are chosen from a shortlist of those near the
-right difficulty. \code{compare_users()} gives the chance that each row's user
-is stronger than each column's.
+A data frame of \code{user}, \code{problem}, \code{label} and \code{chance}, best match
+first; with \code{together} it has \code{solved_by} in place of \code{user}. Past a
+million pairs of user and problem, each user's are chosen from a shortlist
+of those near the right difficulty.
 }
 \description{
-Each averages over the posterior.
+Chooses unsolved problems by the chance of solving them if they are tried,
+averaged over the posterior.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 40, problems = 30))
 recommend(fit, "user01", mode = "hard", n = 3)
 recommend(fit, candidates = c(new1 = 300, new2 = 700), together = TRUE)
-predict(fit, data.frame(user = "user01", problem = c("p01", "p30")))
-compare_users(fit, c("user01", "user02"))
+}
+\seealso{
+\code{\link[=predict.skill_fit]{predict.skill_fit()}}
 }

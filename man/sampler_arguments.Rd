@@ -59,11 +59,10 @@ hmcfit installed. On like processors the draws are the same as from threads.
 \section{ADVI}{
 
 This fits independent normals on the unconstrained scale, and draws from
-them. Its centres are often good, but its intervals are too narrow.
-On AOJ its 95\% intervals are
-about 6\% too narrow for a typical skill or difficulty, up to 30\% for some,
-and 70\% for \code{sigma}. For regression coefficients expect 30\%, and 80\% for
-some.
+them. Its centres are often good, but its intervals are too narrow. On AOJ
+its 95\% intervals are about 6\% too narrow for a typical skill or difficulty,
+up to 30\% for some, and 70\% for \code{sigma}. For regression coefficients expect
+30\%, and 80\% for some.
 
 The results are labelled approximate, and have no Rhat or ESS. \code{print()}
 gives the Pareto k of the importance ratios in their place: above 0.7, as it

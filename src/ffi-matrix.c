@@ -65,7 +65,7 @@ static void copy_block(matrix *to, const matrix *from, size_t row,
   }
 }
 
-/* a %*% t(b), several times as fast as the reference BLAS. */
+/* a %*% t(b) */
 SEXP ffi_product(SEXP left, SEXP right) {
   const matrix a = view_matrix(left), b = view_matrix(right);
   require(a.columns == b.columns, "matrix");

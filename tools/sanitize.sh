@@ -12,13 +12,16 @@ export HMCFIT_DATA= CI= HMCFIT_WATCHED=true HMCFIT_ODD_VALUES=2
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1
 export UBSAN_OPTIONS=halt_on_error=1 TSAN_OPTIONS=halt_on_error=1
 
+failed=
+
 # Only R's own program gets the library, since the shell cannot run under all of them.
 run() {
   for path in $paths; do
     echo "== $1, $path"
     HMCFIT_SIMD=$path R_LIBS="$PWD/out/$1/library:$R_LIBS" \
       R CMD env LD_PRELOAD="$2" "$(R RHOME)/bin/exec/R" --no-echo --no-restore \
-      -e 'Sys.unsetenv("LD_PRELOAD");source("tools/run-tests.R")' --args "$tests"
+      -e 'Sys.unsetenv("LD_PRELOAD");source("tools/run-tests.R")' --args "$tests" ||
+      failed="$failed $1/$path"
   done
 }
 
@@ -31,3 +34,4 @@ done
 
 sh tools/install-copy.sh torture cp "$PWD/tools/torture.R" R
 run torture ""
+[ -z "$failed" ] || { echo "Failed:$failed"; exit 1; }

@@ -115,6 +115,12 @@ static double density_along(void *context, double value) {
   return density_here(self);
 }
 
+/* With far more columns than rows, sigma can have a long tail towards zero. */
+static double slice_width(const regression *data, size_t moving) {
+  if (moving == SIGMA) return 16 / sqrt(data->spec.observations);
+  return SLICE_WIDTH * (data->count > 4 * data->spec.x.rows ? 2 : 1);
+}
+
 bool update_globals(global_updater *self, sparse_state *state, rng *random) {
   const regression *data = state->data;
   self->state = state;
@@ -129,11 +135,8 @@ bool update_globals(global_updater *self, sparse_state *state, rng *random) {
   }
   double value = density_here(self);
   for (self->moving = 0; self->moving < data->globals; self->moving++) {
-    const double width = self->moving == SIGMA
-                             ? 16 / sqrt(data->spec.observations)
-                             : SLICE_WIDTH;
-    slice_sample(density_along, self, self->at[self->moving], &value, width,
-                 random);
+    slice_sample(density_along, self, self->at[self->moving], &value,
+                 slice_width(data, self->moving), random);
   }
   return true;
 }

@@ -12,7 +12,12 @@ test_that("fits and data saved in every format open whole", {
       answers <- saved$answers[[kind]]
       expect_output(print(fit), "chain")
       expect_equal(extract(fit), answers$draws)
-      expect_equal(summary(fit)$summary, answers$summary)
+      # Rhat ranks distances from the median, and the last bit decides whether
+      # the two middle draws tie. So it repeats only for draws that are stored.
+      table <- summary(fit)$summary
+      stored <- dimnames(fit$draws)$parameters
+      expect_equal(table[stored, ], answers$summary[stored, ])
+      expect_equal(table[, -ncol(table)], answers$summary[, -ncol(table)])
       expect_equal(log_lik.hmcfit(fit), answers$log_lik, tolerance = 1e-5)
       expect_equal(
         log_prob(fit, numeric(get_num_upars(fit))),

@@ -91,3 +91,38 @@ test_that("crowded names are placed apart", {
   expect_true(all(apart))
   expect_true(all(centres[, 2] < 4))
 })
+
+test_that("with no band, users who solved little mix, and match a grid", {
+  withr::local_seed(1)
+  judge <- simulate_judge(300, 500, try_rate = 0.2)
+  fit <- unchecked(fit_skill(judge, band = Inf, warmup = 200))
+  mixing <- summary(fit, c("pf", "q_skip"))$summary[, "n_eff"]
+  expect_gt(min(mixing), least_ess(fit))
+
+  users <- head(which(solve_counts(judge)$users %in% 1:5), 6)
+  draws <- extract(fit)
+  skill <- seq(-1.2, 1.6, by = 0.025)
+  tries <- plogis(seq(-9, 7, by = 0.4))
+  # A user's mean skill and chance of skipping, given the rest of one draw.
+  given_rest <- function(user, t) {
+    chance <- pnorm(outer(-draws$d_true[t, ], skill, `+`) / draws$sigma[t])
+    solved <- 1:500 %in% judge$cells$problem[judge$cells$user == user]
+    logs <- vapply(
+      tries,
+      function(r) {
+        colSums(log(replace(1 - r * chance, solved, r * chance[solved]))) +
+          dnorm(skill, draws$mu_pf[t], draws$s_pf[t], log = TRUE) +
+          log(r * (1 - r))
+      },
+      skill
+    )
+    mass <- proportions(exp(logs - max(logs)))
+    c(sum(mass * skill), 1 - sum(mass %*% tries))
+  }
+  exact <- lapply(users, function(user) {
+    vapply(spread_draws(fit, 16), given_rest, numeric(2), user = user)
+  }) |>
+    do.call(what = rbind)
+  pars <- c(rbind(sprintf("pf[%d]", users), sprintf("q_skip[%d]", users)))
+  expect_means(as.array(fit, pars), rowMeans(exact), apply(exact, 1, sd) / 4)
+})

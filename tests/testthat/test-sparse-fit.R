@@ -83,7 +83,11 @@ test_that("data with no proper posterior is refused", {
   wide <- regression_data(20, 40)
   expect_refusal(quick_fit(data$x, rep(2, 20)), "constant")
   expect_refusal(quick_fit(data$x, data$x %*% 1:3), "exactly")
-  expect_refusal(quick_fit(wide$x, wide$x[, 1]), "exactly")
+  expect_refusal(fit_sparse(wide$x, 3 * wide$x[, 7] + 1, iter = 2), "exactly")
+  expect_refusal(
+    fit_sparse(wide$x, wide$x[, 1] - wide$x[, 2], seed = 1),
+    "exactly"
+  )
   expect_refusal(
     quick_fit(wide$x[c(1, 1:20), ], wide$y[c(1, 1:20)]),
     "repeated rows"

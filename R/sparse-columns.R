@@ -1,0 +1,81 @@
+# Each column's scale, and its role in the model.
+
+# `centre` and `unit` of each column of x, and whether it is `constant`.
+column_scales <- function(x, intercept, names) {
+  moments <- .Call(ffi_column_moments, x)
+  size <- sqrt(colSums(moments^2))
+  odd <- !is.finite(size) | size > 1e100 | (size > 0 & size < 1e-100)
+  if (any(odd)) {
+    fail(c(
+      "There are missing, infinite or extreme values in {some_of(names[odd])}.",
+      i = "Remove those rows, or rescale to between 1e-100 and 1e100."
+    ))
+  }
+  unit <- if (intercept) moments[2, ] else size
+  list(
+    centre = moments[1, ] * intercept,
+    unit = unit,
+    constant = unit <= 1e-14 * size
+  )
+}
+
+response_scale <- function(design) {
+  scales <- column_scales(cbind(design$y), design$intercept, "the response")
+  if (scales$constant) {
+    fail("The response is constant, so there is nothing to explain. Check it.")
+  }
+  scales
+}
+
+# A row a column of x. `sampled_unit` is what the sampler divides it by.
+describe_columns <- function(design, options) {
+  name <- check_distinct(column_names(design$x), "the predictors")
+  scales <- column_scales(design$x, design$intercept, name)
+  flat <- seq_along(name) %in%
+    unpenalized_columns(options$unpenalized, name, design)
+  role <- ifelse(scales$constant, "constant", ifelse(flat, "flat", "penalised"))
+  if (!any(role == "penalised")) {
+    fail(c(
+      "Every predictor is constant or unpenalised, so there is nothing to
+       shrink.",
+      i = "Add a predictor that varies, or use {.fn lm}."
+    ))
+  }
+  if (any(scales$constant)) {
+    cli::cli_inform(
+      "Constant, so fixed at 0: {some_of(name[scales$constant])}."
+    )
+  }
+  data.frame(
+    name,
+    role,
+    centre = scales$centre,
+    unit = scales$unit,
+    sampled_unit = if (options$standardize) {
+      scales$unit
+    } else {
+      ifelse(flat, scales$unit, 1)
+    }
+  )
+}
+
+unpenalized_columns <- function(chosen, names, design) {
+  if (
+    is.null(chosen) ||
+      (is.numeric(chosen) && all(plain_numbers(chosen) %in% seq_along(names)))
+  ) {
+    return(plain_numbers(chosen))
+  }
+  if (!is.character(chosen) || anyNA(chosen)) {
+    refuse(chosen, "unpenalized", "names or numbers of columns")
+  }
+  # A formula puts backticks around names with spaces.
+  bare <- function(x) gsub("`", "", x %||% names, fixed = TRUE)
+  terms <- bare(design$column_terms)
+  check_names(
+    rlang::set_names(unique(bare(chosen))),
+    union(terms, bare(names)),
+    "predictor"
+  )
+  which(bare(names) %in% bare(chosen) | terms %in% bare(chosen))
+}
