@@ -102,7 +102,8 @@ fit_design <- function(design, settings, options) {
 # With more columns than rows, only sampling finds a few that together fit
 # exactly.
 check_sigma <- function(fit, spec) {
-  if (stats::median(draws_of(fit, "sigma")) < 1e-5 * spec$y_unit) {
+  by_chain <- matrix(draws_of(fit, "sigma"), nrow(fit$draws))
+  if (any(colMeans(by_chain < 1e-5 * spec$y_unit) > 0.5)) {
     refuse_perfect_fit()
   }
   fit

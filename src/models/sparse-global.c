@@ -147,8 +147,10 @@ void reflect_globals(sparse_state *state, double misfit, rng *random) {
   locate(state->scale, misfit, at);
   const double before = density_at(data, at, misfit, scale);
   at[SIGMA] = 2 * log(data->spec.observations) - at[SIGMA];
-  if (rng_uniform(random) <
-      accept_chance(density_at(data, at, misfit, scale) - before)) {
+  const double after = density_at(data, at, misfit, scale);
+  /* The sweeps that call this must stay where they would be chosen again. */
+  if (rng_uniform(random) < accept_chance(after - before) &&
+      !is_nearly_exact(data, scale)) {
     copy_vector(state->scale, scale, GLOBALS);
   }
 }

@@ -52,6 +52,12 @@ double global_prior(const regression *data, const double *scale,
   return scale[SIGMA] > SMALLEST_SIGMA ? total : -INFINITY;
 }
 
+bool is_nearly_exact(const regression *data, const double *scale) {
+  return square(scale[SIGMA]) * data->spec.observations +
+             square(scale[TAU]) * data->total_squares <
+         1e-6 * data->y_y;
+}
+
 sparse_state state_new(const regression *data) {
   return (sparse_state){.data = data,
                         .beta = NEW(double, data->count),

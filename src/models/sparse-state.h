@@ -21,6 +21,10 @@ enum { TAU, SIGMA, SLAB, GLOBALS };
 /* The log prior of the logs of the global scales; it overwrites `slope`. */
 double global_prior(const regression *data, const double *scale, double *slope);
 
+/* Whether the noise and the small betas leave a tiny part of y. M is then so
+ * ill conditioned that only its factor, and not its inverse, can be trusted. */
+bool is_nearly_exact(const regression *data, const double *scale);
+
 /* A point on the scale that the updates work in. */
 typedef struct {
   const regression *data;

@@ -111,7 +111,8 @@ static bool is_crowded(const sparse_state *state) {
 
 static void update_locals(sparse_work *self, bool adapting, rng *random) {
   sparse_state *state = &self->state;
-  if (self->wide && is_crowded(state)) {
+  if (self->wide && is_crowded(state) &&
+      !is_nearly_exact(state->data, state->scale)) {
     wide_sweep(self->wide, state, adapting, random);
     return;
   }
@@ -130,8 +131,13 @@ static double exact_moves(void *work, rng *random, bool adapting, double *x) {
   sparse_work *self = work;
   sparse_state *state = &self->state;
   state_load(state, x);
-  if (update_globals(self->globals, state, random))
+  if (update_globals(self->globals, state, random)) {
     update_locals(self, adapting, random);
+  } else {
+    /* This needs no factor, and lets an enormous lambda come back. */
+    state_update_residual(state);
+    sweep_singly(state, random);
+  }
   trade_scales(state, random);
   state_store(state, x);
   for (size_t i = 0; i < state->data->spec.flats; i++)

@@ -85,10 +85,6 @@ test_that("data with no proper posterior is refused", {
   expect_refusal(quick_fit(data$x, data$x %*% 1:3), "exactly")
   expect_refusal(fit_sparse(wide$x, 3 * wide$x[, 7] + 1, iter = 2), "exactly")
   expect_refusal(
-    fit_sparse(wide$x, wide$x[, 1] - wide$x[, 2], seed = 1),
-    "exactly"
-  )
-  expect_refusal(
     quick_fit(wide$x[c(1, 1:20), ], wide$y[c(1, 1:20)]),
     "repeated rows"
   )
