@@ -1,5 +1,6 @@
-# How the default skill fit grows: AOJ, the whole Codeforces log, and two
-# simulated judges with 50 solves a user, read from a file. Memory is the
+# How a skill fit grows: AOJ and the whole Codeforces log by default, and two
+# simulated judges with 50 solves a user, read from a file. Those are fitted
+# with the default band and, as they were drawn, with none. Memory is the
 # process's peak so far.
 
 library(hmcfit)
@@ -20,6 +21,9 @@ measure <- function(judge, truth = NULL, ...) {
     height = 7
   ))
   cpu <- sum(time[c("user.self", "sys.self")])
+  correlation <- function(some) {
+    if (is.null(truth)) NA else cor(some$skill, truth[some$user])
+  }
   c(
     users = length(judge$users),
     problems = length(judge$problems),
@@ -33,15 +37,13 @@ measure <- function(judge, truth = NULL, ...) {
     ranking_s = ranked[["elapsed"]],
     plot_s = plotted[["elapsed"]],
     peak_gb = peak_gb(),
-    correlation = if (is.null(truth)) {
-      NA
-    } else {
-      cor(users$skill, truth[users$user])
-    }
+    correlation = correlation(users),
+    among_ranked = correlation(users[!is.na(users$rank), ])
   )
 }
 
-simulated <- function(users, ...) {
+# Both sizes keep 700 draws a chain, so that the larger stays under 8 GB.
+simulated <- function(users) {
   set.seed(1)
   judge <- simulate_judge(users, users / 10, try_rate = 1055 / users)
   file <- tempfile(fileext = ".csv")
@@ -60,20 +62,24 @@ simulated <- function(users, ...) {
     nrow(read$cells),
     time[["elapsed"]]
   ))
-  measure(read, setNames(judge$truth$skill, judge$users), ...)
+  truth <- setNames(judge$truth$skill, judge$users)
+  sapply(list(band = NULL, no_band = Inf), function(band) {
+    gc()
+    measure(read, truth, band = band, warmup = 200, iter = 900)
+  })
+}
+
+report <- function(table) {
+  print(noquote(formatC(table, digits = 4, format = "fg")), right = TRUE)
 }
 
 judges <- file.path(Sys.getenv("HMCFIT_DATA"), "judges")
-results <- list(
+report(cbind(
   aoj = measure(aoj_data()),
   codeforces = measure(read_solves(
     file.path(judges, "codeforces_solves.csv"),
     file.path(judges, "codeforces_problems.csv")
-  )),
-  smaller = simulated(1e4),
-  larger = simulated(1e5, thin = 2)
-)
-print(
-  noquote(formatC(do.call(cbind, results), digits = 4, format = "fg")),
-  right = TRUE
-)
+  ))
+))
+report(simulated(1e4))
+report(simulated(1e5))

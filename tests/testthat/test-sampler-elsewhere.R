@@ -34,6 +34,7 @@ test_that("a worker that dies gives an error", {
 })
 
 test_that("fits work inside mclapply()", {
+  skip_long()
   skip_on_os("windows")
   draws <- parallel::mclapply(
     1:2,

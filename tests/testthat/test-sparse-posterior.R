@@ -165,13 +165,15 @@ test_that("unpenalised columns have lm()'s posterior on their own", {
   expect_identical(shrinkage(fit)$kappa[1:2], c(0, 0))
 })
 
-test_that("wide data with almost no noise gives that noise, or a refusal", {
+test_that("wide data with almost no noise is like any other, or is refused", {
   x <- regression_data(50, 300)$x
   signal <- x[, 1] - x[, 2]
-  noise <- withr::with_seed(2, rnorm(50, sd = 1e-4))
-  fit <- unchecked(fit_sparse(x, signal + noise, iter = 400, seed = 1))
-  by_chain <- colMeans(as.array(fit, "sigma"))
-  # The log of an sd from 50 rows has an error of 0.1, and so has the posterior.
-  expect_lt(max(abs(log(by_chain / 1e-4))), z_limit(1) * 0.1 * sqrt(2))
+  noise <- withr::with_seed(2, rnorm(50))
+  # Once the signals stand clear, sigma follows the size of the noise.
+  relative <- lapply(c(1e-2, 1e-4), function(size) {
+    fit <- unchecked(fit_sparse(x, signal + size * noise, iter = 800, seed = 1))
+    log(as.array(fit, c("tau", "sigma")) / size)
+  })
+  expect_same_posterior(relative[[1]], relative[[2]])
   expect_refusal(fit_sparse(x, signal, iter = 400, seed = 1), "exactly")
 })
