@@ -61,6 +61,7 @@ model_spec.sparse_fit <- function(fit) {
     observations = reduced$observations,
     prior = prior,
     global_scale = tau_scale(prior, reduced, nrow(design$x)),
+    global_limit = tau_limit(fit, reduced),
     scale_follows_sigma = as.integer(is.null(prior$global_scale)),
     jeffreys = as.integer(jeffreys),
     sigma_scale = if (is.numeric(sigma_prior)) {
@@ -98,6 +99,20 @@ tau_scale <- function(prior, reduced, rows) {
     )
   }
   expected / (count - expected) / sqrt(rows)
+}
+
+# Where tau / sigma makes a horseshoe expect as many effective coefficients as
+# there are rows. Beyond that, the noise is absorbed and sigma goes to zero.
+tau_limit <- function(fit, reduced) {
+  prior <- fit$options$prior
+  spare <- ncol(reduced$x) - reduced$observations
+  applies <- startsWith(prior$family, "horseshoe") &&
+    is.null(c(prior$expected_nonzero, prior$global_scale)) &&
+    fit$options$standardize
+  if (!applies || spare <= 0) {
+    return(Inf)
+  }
+  reduced$observations / spare / sqrt(nrow(fit$data$x))
 }
 
 # The penalised coefficients' prior sds, from the sampler's own scales.

@@ -11,6 +11,13 @@
 #' The global scale `tau` is half-Cauchy(0, `sigma / sqrt(n)`) by default, which
 #' does not depend on the units of `y`.
 #'
+#' With `p` standardised columns and only `m < p` rows (less any unpenalised
+#' terms), that tail would let a horseshoe absorb the noise. So its default is
+#' multiplied by `exp(-(tau / limit)^4 / 2)`, where
+#' `limit = sigma / sqrt(n) * m / (p - m)` is the `tau` that expects `m`
+#' effective coefficients. Giving either of the next two arguments removes that
+#' factor: `expected_nonzero = p / 2` is the plain half-Cauchy.
+#'
 #' @param expected_nonzero Number below the number of penalised columns `p`: a
 #'   guess at how many matter. It multiplies the scale of `tau` by
 #'   `expected_nonzero / (p - expected_nonzero)`.

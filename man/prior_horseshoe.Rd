@@ -51,6 +51,13 @@ too.
 \details{
 The global scale \code{tau} is half-Cauchy(0, \code{sigma / sqrt(n)}) by default, which
 does not depend on the units of \code{y}.
+
+With \code{p} standardised columns and only \code{m < p} rows (less any unpenalised
+terms), that tail would let a horseshoe absorb the noise. So its default is
+multiplied by \code{exp(-(tau / limit)^4 / 2)}, where
+\code{limit = sigma / sqrt(n) * m / (p - m)} is the \code{tau} that expects \code{m}
+effective coefficients. Giving either of the next two arguments removes that
+factor: \code{expected_nonzero = p / 2} is the plain half-Cauchy.
 }
 \examples{
 prior_horseshoe(expected_nonzero = 5, slab_scale = 2)

@@ -24,6 +24,7 @@ model unpack_sparse(SEXP list) {
       .observations = number_field(list, "observations"),
       .prior = unpack_prior(prior),
       .global_scale = number_field(list, "global_scale"),
+      .global_limit = number_field(list, "global_limit"),
       .scale_follows_sigma = flag_field(list, "scale_follows_sigma"),
       .slab_scale = number_field(prior, "slab_scale"),
       .slab_df = number_field(prior, "slab_df"),

@@ -29,10 +29,15 @@ rate <- function(code, draws) {
 }
 
 program <- stan_build("horseshoe_tuned")
+own_rate <- function(x, y, seed, ...) {
+  time <- system.time(fit <- fit_sparse(x, y, ..., seed = seed, cores = 1))
+  min(summary(fit, c("beta", "tau"))$summary[, "n_eff"]) / cpu_seconds(time)
+}
+
 samplers <- list(
-  hmcfit = function(x, y, seed) {
-    time <- system.time(fit <- fit_sparse(x, y, seed = seed, cores = 1))
-    min(summary(fit, c("beta", "tau"))$summary[, "n_eff"]) / cpu_seconds(time)
+  hmcfit = own_rate,
+  "hmcfit, plain half-Cauchy" = function(x, y, seed) {
+    own_rate(x, y, seed, prior_horseshoe(ncol(x) / 2))
   },
   bayesreg = function(x, y, seed) {
     rate(
@@ -102,7 +107,7 @@ rates <- sapply(problems, function(data) {
     }))
   })
 })
-ratio <- rates[1, ] / apply(rates[-1, ], 2, max)
+ratio <- rates[1, ] / apply(rates[-(1:2), ], 2, max)
 print(round(rbind(rates, "ratio to the best" = ratio), 1))
 
 for (size in list(c(1e3, 100), c(1e5, 100), c(200, 1e4))) {

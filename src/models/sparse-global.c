@@ -118,7 +118,7 @@ static double density_along(void *context, double value) {
 /* With far more columns than rows, sigma can have a long tail towards zero. */
 static double slice_width(const regression *data, size_t moving) {
   if (moving == SIGMA) return 16 / sqrt(data->spec.observations);
-  return SLICE_WIDTH * (data->count > 4 * data->spec.x.rows ? 2 : 1);
+  return SLICE_WIDTH * (is_very_wide(data) ? 2 : 1);
 }
 
 bool update_globals(global_updater *self, sparse_state *state, rng *random) {

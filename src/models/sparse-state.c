@@ -39,6 +39,10 @@ double global_prior(const regression *data, const double *scale,
   const double unit = spec->scale_follows_sigma ? scale[SIGMA] : 1;
   double total =
       half_cauchy(scale[TAU] / (unit * spec->global_scale), 0, &slope[TAU]);
+  const double excess =
+      square(square(scale[TAU] / (unit * spec->global_limit)));
+  total -= excess / 2;
+  slope[TAU] -= 2 * excess;
   slope[SIGMA] = spec->scale_follows_sigma ? -slope[TAU] : 0;
   if (!spec->jeffreys) {
     const double squared = square(scale[SIGMA] / spec->sigma_scale);

@@ -16,6 +16,10 @@ typedef struct {
 
 const regression *regression_new(const sparse_spec *spec);
 
+static inline bool is_very_wide(const regression *data) {
+  return data->count > 4 * data->spec.x.rows;
+}
+
 enum { TAU, SIGMA, SLAB, GLOBALS };
 
 /* The log prior of the logs of the global scales; it overwrites `slope`. */

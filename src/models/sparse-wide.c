@@ -13,7 +13,7 @@ enum { PANEL = 48, BATCH = 16 };
  * that the data often favour, and those whose lambda is large just now. Each
  * kind gets short sweeps of its own. */
 typedef enum { ALL_COLUMNS, FAVOURED_COLUMNS, LARGE_COLUMNS } sweep_kind;
-enum { SHORT_SWEEPS = 7, TURNS = 4, FAVOURED_TRIES = 3 };
+enum { SHORT_SWEEPS = 3, TURNS = 4, FAVOURED_TRIES = 3 };
 static const double FAVOURED_Z_SQUARED = 2.2, LARGE_LAMBDA = 5;
 static const double LEARNING_RATE = 0.05;
 

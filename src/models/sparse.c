@@ -106,7 +106,8 @@ static bool is_crowded(const sparse_state *state) {
   const double reach = state->scale[TAU] / state->scale[SIGMA] *
                        sqrt(data->total_squares / count);
   const double rows = data->spec.observations;
-  return count * reach / (1 + reach) > fmin(2 * rows, rows / 2 + 0.15 * count);
+  return count * reach / (1 + reach) >
+         rows / 2 + (is_very_wide(data) ? 0 : 0.15 * count);
 }
 
 static void update_locals(sparse_work *self, bool adapting, rng *random) {

@@ -18,7 +18,7 @@ typedef struct {
   double observations;
 
   local_prior prior;
-  double global_scale;
+  double global_scale, global_limit; /* the limit may be infinite */
   bool scale_follows_sigma;
   double slab_scale, slab_df; /* the scale is infinite if there is no slab */
   double sigma_scale; /* of its half-normal; infinite for a flat prior */

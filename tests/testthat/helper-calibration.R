@@ -81,7 +81,15 @@ sparse_case <- function(prior, rows, columns) {
       sigma = half_normal(1),
       lambda = prior_families[[prior$family]]$draw(columns, prior$df)
     )
-    p$tau <- abs(rcauchy(1, 0, prior$global_scale %||% (p$sigma / sqrt(rows))))
+    repeat {
+      p$tau <- abs(rcauchy(
+        1,
+        0,
+        prior$global_scale %||% (p$sigma / sqrt(rows))
+      ))
+      damping <- plain_damping(prior, p$tau / p$sigma, rows, rows, columns)
+      if (log(runif(1)) < damping) break
+    }
     if (is.finite(prior$slab_scale)) {
       p$c <- prior$slab_scale * sqrt(prior$slab_df / rchisq(1, prior$slab_df))
     }

@@ -5,6 +5,8 @@ test_that("the density and gradient match plain R for each prior and option", {
     lapply(all_priors, function(prior) c(tall, list(prior = prior))),
     list(
       c(wide, list(prior = prior_horseshoe(3), unpenalized = c(2, 5))),
+      c(wide, list(unpenalized = 2)),
+      c(wide, list(prior = prior_horseshoe_plus(), intercept = FALSE)),
       c(tall, list(unpenalized = 1, sigma_prior = 2, standardize = FALSE)),
       c(
         tall,
@@ -132,6 +134,14 @@ test_that("the defaults converge on collinear and on wide data", {
   for (data in sets) {
     expect_lte(convergence(fit_sparse(data$x, data$y, seed = 1))$rhat, 1.01)
   }
+})
+
+test_that("with far more columns than rows, the default finds the few", {
+  data <- regression_data(60, 500, beta = c(3, -3, 2, -2))
+  fit <- unchecked(fit_sparse(data$x, data$y, iter = 500, seed = 1))
+  expect_identical(select_variables(fit, "kappa"), paste0("x", 1:4))
+  plain <- unchecked(update(fit, prior = prior_horseshoe(250)))
+  expect_gt(attr(shrinkage(plain), "effective")[["mean"]], 60)
 })
 
 test_that("the unit of y or of a column changes only that unit", {
