@@ -60,6 +60,11 @@
 #' @param untouched String: what a problem with no submission means. It is
 #'   `"unknown"`, or the judge knows that it was `"skipped"`, or problems are
 #'   compulsory and so it was `"failed"`. The last two have no band.
+#' @param try_rate Number up to 0.99: the share of problems that you expect a
+#'   user to try. It makes the prior of `q_skip` beta(`1 / try_rate - 1`, 1), in
+#'   place of the uniform, which expects half. With `band = Inf` on a judge
+#'   where few cells are solved, give it: twice the share solved is a fair
+#'   guess.
 #' @param ... [Sampler arguments][sampler_arguments].
 #' @return A [fit][hmcfit_object] of class `skill_fit`.
 #' @seealso [ranking()], [recommend()], [score_users()], [skill_plots]
@@ -78,6 +83,7 @@ fit_skill <- function(
   sigma = "common",
   attempts = "skip",
   untouched = "unknown",
+  try_rate = NULL,
   ...
 ) {
   check_judge(data)
@@ -95,12 +101,23 @@ fit_skill <- function(
     attempts = check_choice(attempts, c("skip", "popularity")),
     untouched = check_choice(untouched, c("unknown", "skipped", "failed"))
   )
+  options$try_rate <- check_try_rate(try_rate, options)
   if (attempts == "popularity") {
     options$band <- Inf
   }
   check_skill_options(data, options, arguments$band)
   settings <- sampler_settings(list(...), 200L, names(formals()))
   run_fit(new_fit("skill_fit", data, options, arguments), settings)
+}
+
+check_try_rate <- function(try_rate, options) {
+  if (is.null(try_rate)) {
+    return(NULL)
+  }
+  if (options$attempts == "popularity" || options$untouched == "failed") {
+    fail("These options have no {.field q_skip}. Leave out {.arg try_rate}.")
+  }
+  check_number(try_rate, 1e-6, 0.99)
 }
 
 check_skill_options <- function(data, options, given_band) {

@@ -78,6 +78,7 @@ model_spec.skill_fit <- function(fit) {
     unrated = which(is.na(fit$data$label)) - 1L,
     logit = fit$options$link == "logit",
     skill_df = fit$options$skill_df,
+    prior_skips = 1 / (fit$options$try_rate %||% 0.5) - 1,
     start = skill_start(fit, prior)
   )
 }

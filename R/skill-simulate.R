@@ -9,7 +9,7 @@
 #' @param label_sd Number: the sd of a true difficulty about its label.
 #' @param sigma Number: the gap in skill that is one sd of luck.
 #' @param try_rate Number between 0 and 1: the mean share of problems that a
-#'   user tries. At 0.5, `q_skip` is uniform, as in the model's prior. At most
+#'   user tries. At 0.5, `q_skip` is uniform, as in the model's default. At most
 #'   200 million tries may be expected.
 #' @return A judge, as from [skill_data()]. Its `truth` is a list of `skill`,
 #'   `difficulty`, `q_skip` and `sigma`. Like the arguments, it is in label

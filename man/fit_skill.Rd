@@ -14,6 +14,7 @@ fit_skill(
   sigma = "common",
   attempts = "skip",
   untouched = "unknown",
+  try_rate = NULL,
   ...
 )
 }
@@ -44,6 +45,12 @@ in \code{"popularity"}.}
 \item{untouched}{String: what a problem with no submission means. It is
 \code{"unknown"}, or the judge knows that it was \code{"skipped"}, or problems are
 compulsory and so it was \code{"failed"}. The last two have no band.}
+
+\item{try_rate}{Number up to 0.99: the share of problems that you expect a
+user to try. It makes the prior of \code{q_skip} beta(\code{1 / try_rate - 1}, 1), in
+place of the uniform, which expects half. With \code{band = Inf} on a judge
+where few cells are solved, give it: twice the share solved is a fair
+guess.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
 }

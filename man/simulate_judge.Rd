@@ -24,7 +24,7 @@ simulate_judge(
 \item{sigma}{Number: the gap in skill that is one sd of luck.}
 
 \item{try_rate}{Number between 0 and 1: the mean share of problems that a
-user tries. At 0.5, \code{q_skip} is uniform, as in the model's prior. At most
+user tries. At 0.5, \code{q_skip} is uniform, as in the model's default. At most
 200 million tries may be expected.}
 }
 \value{

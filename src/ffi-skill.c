@@ -74,6 +74,7 @@ model unpack_skill(SEXP list) {
       .origin = number_field(list, "origin"),
       .logit = flag_field(list, "logit"),
       .skill_df = number_field(list, "skill_df"),
+      .prior_skips = number_field(list, "prior_skips"),
       .dim = dim,
       .start = real_field(list, "start", dim),
       .transform = index_field(list, "transform", dim, TRANSFORMS)};

@@ -1,6 +1,5 @@
-# How a skill fit grows: AOJ and the whole Codeforces log by default, and two
-# simulated judges with 50 solves a user, read from a file. Those are fitted
-# with the default band and, as they were drawn, with none. Memory is the
+# How the default skill fit grows: AOJ, the whole Codeforces log, and two
+# simulated judges with 50 solves a user, read from a file. Memory is the
 # process's peak so far.
 
 library(hmcfit)
@@ -21,9 +20,6 @@ measure <- function(judge, truth = NULL, ...) {
     height = 7
   ))
   cpu <- sum(time[c("user.self", "sys.self")])
-  correlation <- function(some) {
-    if (is.null(truth)) NA else cor(some$skill, truth[some$user])
-  }
   c(
     users = length(judge$users),
     problems = length(judge$problems),
@@ -37,8 +33,30 @@ measure <- function(judge, truth = NULL, ...) {
     ranking_s = ranked[["elapsed"]],
     plot_s = plotted[["elapsed"]],
     peak_gb = peak_gb(),
-    correlation = correlation(users),
-    among_ranked = correlation(users[!is.na(users$rank), ])
+    correlation = if (is.null(truth)) {
+      NA
+    } else {
+      cor(users$skill, truth[users$user])
+    }
+  )
+}
+
+# The judges are drawn with no band, so that is the model that can recover them.
+# One short chain is enough for a correlation.
+recovery <- function(judge, truth) {
+  solved <- nrow(judge$cells) / length(judge$users) / length(judge$problems)
+  fit <- suppressWarnings(fit_skill(
+    judge,
+    band = Inf,
+    try_rate = 2 * solved,
+    chains = 1,
+    iter = 400,
+    seed = 1
+  ))
+  users <- ranking(fit)
+  c(
+    no_band_correlation = cor(users$skill, truth[users$user]),
+    no_band_sigma = mean(extract(fit, "sigma")$sigma) * judge$scale
   )
 }
 
@@ -63,23 +81,19 @@ simulated <- function(users) {
     time[["elapsed"]]
   ))
   truth <- setNames(judge$truth$skill, judge$users)
-  sapply(list(band = NULL, no_band = Inf), function(band) {
-    gc()
-    measure(read, truth, band = band, warmup = 200, iter = 900)
-  })
+  c(measure(read, truth, warmup = 200, iter = 900), recovery(read, truth))
 }
 
-report <- function(table) {
-  print(noquote(formatC(table, digits = 4, format = "fg")), right = TRUE)
+report <- function(...) {
+  print(noquote(formatC(cbind(...), digits = 4, format = "fg")), right = TRUE)
 }
 
 judges <- file.path(Sys.getenv("HMCFIT_DATA"), "judges")
-report(cbind(
+report(
   aoj = measure(aoj_data()),
   codeforces = measure(read_solves(
     file.path(judges, "codeforces_solves.csv"),
     file.path(judges, "codeforces_problems.csv")
   ))
-))
-report(simulated(1e4))
-report(simulated(1e5))
+)
+report(smaller = simulated(1e4), larger = simulated(1e5))

@@ -13,10 +13,10 @@ typedef struct {
 } ridge_section;
 
 /* The logit of q_skip at one skill, roughly. If r is the chance of trying, its
- * density goes as r^(tries + 1) (1 - r) exp(-r missed). */
+ * density goes as r^(tries + 1) (1 - r)^prior_skips exp(-r missed). */
 static ridge_section section_at(row_reader *rows, double skill, double tries) {
   const double missed = fmax(row_missed_solves(rows, skill), 0);
-  const double sum = missed + tries + 2;
+  const double sum = missed + tries + (1 + rows->judge->spec.prior_skips);
   const double r =
       2 * (tries + 1) / (sum + sqrt(square(sum) - 4 * missed * (tries + 1)));
   const double curvature = r * (1 - r) * (sum - 2 * r * missed);

@@ -152,8 +152,9 @@ static void add_counted_terms(const row_reader *self, double log_odds,
   sum->value += side->tried[self->member] * log_odds;
   sum->by_log_odds += side->tried[self->member];
   if (self->judge->popularity) return;
-  /* q_skip's uniform prior, with its Jacobian, is one try and one skip. */
-  const double cells = side->available[self->member] + 2;
+  /* q_skip's prior, with its Jacobian, is one try and some skips. */
+  const double cells =
+      side->available[self->member] + (1 + self->judge->spec.prior_skips);
   sum->value += log_odds - cells * log(1 + odds);
   sum->by_log_odds += 1 - cells * odds / (1 + odds);
 }

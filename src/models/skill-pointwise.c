@@ -59,7 +59,8 @@ static double row_correction(const row_reader *rows, const double *x) {
   if (users->spec.odds_at == ABSENT) return 0;
   if (!rows->judge->popularity) {
     const double logit = x[users->spec.odds_at + rows->member];
-    return 2 * log1p_exp(logit) - logit;
+    const double skips = rows->judge->spec.prior_skips;
+    return (1 + skips) * log1p_exp(logit) - skips * logit;
   }
   const size_t *start = users->list_start + rows->member * LISTS;
   double sum = 0;

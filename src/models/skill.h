@@ -47,6 +47,7 @@ typedef struct {
   double origin;
   bool logit;
   double skill_df;
+  double prior_skips; /* q_skip is beta(prior_skips, 1) */
   size_t dim;
   const double *start;
   const int *transform;

@@ -40,7 +40,7 @@ skill_case <- function(..., unrated = FALSE, closed = 0) {
       p$popularity <- rnorm(8, p$slope * (p$d_true - centre), p$s_b)
       tries <- plogis(outer(p$popularity, p$activity, `+`))
     } else if (!has("failed")) {
-      p$q_skip <- runif(users)
+      p$q_skip <- runif(users)^(1 / (1 / (options$try_rate %||% 0.5) - 1))
       tries <- rep(1 - p$q_skip, each = 8)
     }
     won <- runif(80) <
@@ -165,6 +165,7 @@ calibration_cases <- function() {
     list(
       "skill" = skill_case(),
       "skill: logit, Student-t" = skill_case(link = "logit", skill_df = 5),
+      "skill: few tries" = skill_case(try_rate = 0.25),
       "skill: fixed labels" = skill_case(label_sd = 0),
       "skill: unrated, closed" = skill_case(unrated = TRUE, closed = 0.2),
       "skill: known skips" = skill_case(untouched = "skipped"),

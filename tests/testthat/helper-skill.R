@@ -94,15 +94,17 @@ plain_skill_density <- function(fit) {
   scales <- grep("^s_|^sigma", names(sizes), value = TRUE)
   function(upars) {
     p <- split(upars, owner)
-    jacobian <- sum(unlist(p[scales]))
+    total <- sum(unlist(p[scales]))
     p[scales] <- lapply(p[scales], exp)
     if (!is.null(p$q_skip)) {
-      jacobian <- jacobian + sum(stats::dlogis(p$q_skip, log = TRUE))
+      total <- total + sum(stats::dlogis(p$q_skip, log = TRUE))
       p$q_skip <- stats::plogis(p$q_skip)
+      skips <- 1 / (fit$options$try_rate %||% 0.5) - 1
+      total <- total + sum(dbeta(p$q_skip, skips, 1, log = TRUE))
     }
     p$d_true <- replace(judge$label / judge$scale, free, p$d_true)
     sum(plain_cells(p, kinds, fit$options)) +
-      jacobian +
+      total +
       plain_skill_prior(p, judge, fit$options)
   }
 }

@@ -1,6 +1,6 @@
 test_that("density, gradient and log_lik() match plain R for each option", {
   withr::local_seed(1)
-  for (options in model_options) {
+  for (options in c(model_options, list(list(try_rate = 0.1)))) {
     for (size in list(c(19, 23), c(5, 330))) {
       if (size[2] > 100 && !is.null(c(options$sigma, options$attempts))) {
         next
@@ -23,6 +23,13 @@ test_that("density, gradient and log_lik() match plain R for each option", {
       expect_lt(max(abs(log_lik.hmcfit(fit)[5, ] - colSums(plain))), 0.01)
     }
   }
+})
+
+test_that("try_rate is refused where there is no q_skip", {
+  expect_refusal(
+    fit_skill(small_judge(), untouched = "failed", try_rate = 0.1),
+    "Leave out `try_rate`"
+  )
 })
 
 test_that("a judge with no labels has the stated prior", {
