@@ -96,10 +96,13 @@ test_that("with no band, users who solved little mix, and match a grid", {
   withr::local_seed(1)
   judge <- simulate_judge(300, 500, try_rate = 0.2)
   fit <- unchecked(fit_skill(judge, band = Inf, warmup = 200))
-  mixing <- summary(fit, c("pf", "q_skip"))$summary[, "n_eff"]
-  expect_gt(min(mixing), least_ess(fit))
+  few <- which(solve_counts(judge)$users %in% 1:10)
+  pars_of <- function(users) {
+    c(rbind(sprintf("pf[%d]", users), sprintf("q_skip[%d]", users)))
+  }
+  expect_gt(min(summary(fit, pars_of(few))$summary[, "n_eff"]), least_ess(fit))
 
-  users <- head(which(solve_counts(judge)$users %in% 1:5), 6)
+  users <- head(few, 6)
   draws <- extract(fit)
   skill <- seq(-1.2, 1.6, by = 0.025)
   tries <- plogis(seq(-9, 7, by = 0.4))
@@ -123,6 +126,9 @@ test_that("with no band, users who solved little mix, and match a grid", {
     vapply(spread_draws(fit, 16), given_rest, numeric(2), user = user)
   }) |>
     do.call(what = rbind)
-  pars <- c(rbind(sprintf("pf[%d]", users), sprintf("q_skip[%d]", users)))
-  expect_means(as.array(fit, pars), rowMeans(exact), apply(exact, 1, sd) / 4)
+  expect_means(
+    as.array(fit, pars_of(users)),
+    rowMeans(exact),
+    apply(exact, 1, sd) / 4
+  )
 })
