@@ -1,11 +1,13 @@
 # Simulation-based calibration of every case under both exact algorithms. With
-# the argument `broken`, the first case must fail instead.
+# the argument `broken`, the first case must fail instead. CASES is a pattern of
+# the cases to run.
 
 helpers <- new.env(parent = asNamespace("hmcfit"))
 invisible(testthat::source_test_helpers("tests/testthat", helpers))
 broken <- "broken" %in% commandArgs(TRUE)
 replications <- as.integer(Sys.getenv("REPLICATIONS", "200"))
 cases <- helpers$calibration_cases()
+cases <- cases[grep(Sys.getenv("CASES"), names(cases))]
 runs <- expand.grid(
   algorithm = c("auto", "nuts"),
   case = names(cases),

@@ -7,11 +7,11 @@ sh tools/install-conda.sh "$HMCFIT_NEW_R_ENV" r-base r-cli r-ggplot2 r-jsonlite 
   r-parallelly r-rlang r-knitr r-rmarkdown r-testthat
 export R_MAKEVARS_USER="$PWD/out/Makevars-check" _R_CHECK_FORCE_SUGGESTS_=false
 
-# Each R brings its own GCC. conda's flags name a processor, which the check would lay
-# at our door.
+# Each R brings its own GCC. conda's flags name a processor and a linker option, which
+# the check would lay at our door.
 check_with() {
   echo "== $(R --version | head -1), $1"
-  echo "CFLAGS = -O2 -Wall" >"$R_MAKEVARS_USER"
+  printf '%s\n' "CFLAGS = -O2 -Wall" "CPPFLAGS =" >"$R_MAKEVARS_USER"
   [ "$1" = gcc ] || echo "CC = $1" >>"$R_MAKEVARS_USER"
   _R_CHECK_DEPENDS_ONLY_=$2 sh tools/check.sh
 }

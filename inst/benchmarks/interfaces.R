@@ -1,7 +1,8 @@
-# Milliseconds for every call that users make, on a small, a usual and a ten
+# CPU milliseconds for every call that users make, on a small, a usual and a ten
 # times larger input.
 
 library(hmcfit)
+source("inst/benchmarks/stan.R")
 for (package in c(
   "loo",
   "posterior",
@@ -25,10 +26,10 @@ draw <- function(figure) {
 time_each <- function(calls, inputs) {
   place <- list2env(inputs)
   once <- function(call) {
-    system.time(
+    cpu_seconds(system.time(
       suppressWarnings(suppressMessages(eval(call, place))),
       gcFirst = FALSE
-    )[["elapsed"]]
+    ))
   }
   vapply(
     calls,
