@@ -26,6 +26,14 @@ dkappa <- function(kappa, prior = prior_horseshoe(), a = 1) {
     refuse(kappa, "kappa", "numbers")
   }
   kappa <- plain_numbers(kappa)
+  density <- is.na(kappa) + 0
+  for (batch in in_batches(length(kappa), 32)) {
+    density[batch] <- kappa_density(kappa[batch], prior, a)
+  }
+  density
+}
+
+kappa_density <- function(kappa, prior, a) {
   inside <- which(kappa > 0 & kappa < 1)
   within <- kappa[inside]
   prior$lambda <- sqrt(1 - within) / sqrt(a) / sqrt(within)
