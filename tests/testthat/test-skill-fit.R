@@ -93,6 +93,7 @@ test_that("crowded names are placed apart", {
 })
 
 test_that("with no band, users who solved little mix, and match a grid", {
+  skip_long()
   withr::local_seed(1)
   judge <- simulate_judge(300, 500, try_rate = 0.2)
   fit <- unchecked(fit_skill(judge, band = Inf, warmup = 200))
