@@ -1,3 +1,5 @@
+destination: out/site
+
 template:
   bootstrap: 5
 
