@@ -164,13 +164,3 @@ suggest <- function(word, choices) {
     paste0("The choices are ", some_of(choices, 25), ".")
   }
 }
-
-check_installed <- function(package, reason) {
-  if (requireNamespace(package, quietly = TRUE)) {
-    return(invisible())
-  }
-  fail(c(
-    "The {package} package is needed {reason}.",
-    i = "Install it with {.code install.packages(\"{package}\")}."
-  ))
-}

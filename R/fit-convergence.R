@@ -11,29 +11,91 @@ stat_names <- c(
 sampling_stat <- function(fit, name) {
   stats <- fit$sampler$stats
   rows <- utils::tail(seq_len(nrow(stats)), nrow(fit$draws))
-  matrix(stats[rows, , match(name, c(stat_names, "log_ratio"))], length(rows))
+  matrix(stats[rows, , name], length(rows))
 }
 
 convergence <- function(fit) {
   overall <- fit$summaries$overall
-  names <- dimnames(fit$draws)$parameters
-  worst_rhat <- which.max(overall[, "rhat"])
-  worst_ess <- which.min(overall[, "ess_bulk"])
+  worst <- function(column, which) {
+    at <- which(overall[, column])
+    stats::setNames(overall[at, column][1], dimnames(fit$draws)[[3]][at][1])
+  }
   list(
-    rhat = unname(overall[worst_rhat, "rhat"])[1],
-    rhat_at = names[worst_rhat],
-    ess = unname(overall[worst_ess, "ess_bulk"])[1],
-    ess_at = names[worst_ess],
-    divergences = sum(sampling_stat(fit, "divergent__"), na.rm = TRUE)
+    rhat = worst("rhat", which.max),
+    bulk = worst("ess_bulk", which.min),
+    tail = worst("ess_tail", which.min)
   )
 }
 
 most_rhat <- 1.01
 least_ess <- function(fit) 100 * ncol(fit$draws)
+least_bfmi <- 0.2
+most_block_divergence <- 0.02
 
 has_mixed <- function(fit) {
+  length(mixing_faults(fit)) == 0
+}
+
+mixing_faults <- function(fit) {
   state <- convergence(fit)
-  isTRUE(state$rhat <= most_rhat && state$ess >= least_ess(fit))
+  if (anyNA(unlist(state))) {
+    return(c(x = "There are too few distinct draws to judge."))
+  }
+  low <- function(ess, kind) {
+    if (ess < least_ess(fit)) {
+      sprintf(
+        "%s ESS is %.0f for %s, below %d.",
+        kind,
+        ess,
+        names(ess),
+        least_ess(fit)
+      )
+    }
+  }
+  rhat <- state$rhat
+  c(
+    x = if (rhat > most_rhat) {
+      sprintf("Rhat is %.3f for %s, above 1.01.", rhat, names(rhat))
+    },
+    x = low(state$bulk, "Bulk"),
+    x = low(state$tail, "Tail")
+  )
+}
+
+# Each is NA where the algorithm has no such thing.
+trajectory_checks <- function(fit) {
+  energy <- sampling_stat(fit, "energy__")
+  depth <- sampling_stat(fit, "treedepth__")
+  list(
+    divergences = sum(sampling_stat(fit, "divergent__")),
+    block_divergence = max(fit$sampler$block_divergence),
+    saturated = sum(depth >= fit$sampler$max_treedepth),
+    bfmi = min(apply(energy, 2, function(x) mean(diff(x)^2) / stats::var(x)))
+  )
+}
+
+trajectory_faults <- function(fit) {
+  found <- trajectory_checks(fit)
+  diverged <- if (!is.na(found$block_divergence)) {
+    if (found$block_divergence > most_block_divergence) {
+      sprintf(
+        "One block diverged in %.0f%% of its trajectories.",
+        100 * found$block_divergence
+      )
+    }
+  } else if (isTRUE(found$divergences > 0)) {
+    paste(counted(found$divergences, "transition"), "diverged.")
+  }
+  c(
+    x = diverged,
+    i = if (length(diverged)) smaller_steps(fit$sampler),
+    if (isTRUE(found$bfmi < least_bfmi)) {
+      c(
+        x = sprintf("E-BFMI is %.2f, below 0.2.", found$bfmi),
+        i = "NUTS cannot reach the tails: use `algorithm = \"auto\"`."
+      )
+    }
+  )
 }
 
 # Lines that say what is wrong and what to do; none if the fit has converged.
@@ -41,31 +103,11 @@ complaints <- function(fit) UseMethod("complaints")
 
 #' @export
 complaints.hmcfit <- function(fit) {
-  state <- convergence(fit)
-  needed <- least_ess(fit)
-  if (is.na(state$rhat) || is.na(state$ess)) {
-    return(c(
-      x = "There are too few distinct draws to judge.",
-      i = "Raise `iter`."
-    ))
-  }
-  mixing <- c(
-    x = if (state$rhat > most_rhat) {
-      sprintf("Rhat is %.3f for %s, above 1.01.", state$rhat, state$rhat_at)
-    },
-    x = if (state$ess < needed) {
-      sprintf(
-        "Bulk ESS is %.0f for %s, below %d.",
-        state$ess,
-        state$ess_at,
-        needed
-      )
-    }
-  )
+  mixing <- mixing_faults(fit)
   c(
     mixing,
     i = if (length(mixing)) longer_run(fit$sampler),
-    if (state$divergences > 0) divergence_advice(state$divergences, fit$sampler)
+    trajectory_faults(fit)
   )
 }
 
@@ -82,14 +124,11 @@ or_auto <- function(sampler) {
   if (sampler$algorithm == "nuts") ", or use `algorithm = \"auto\"`" else ""
 }
 
-divergence_advice <- function(count, sampler) {
-  c(
-    x = paste(counted(count, "transition"), "diverged."),
-    i = sprintf(
-      "Use `control = list(adapt_delta = %s)`%s.",
-      signif(1 - (1 - sampler$adapt_delta) / 10, 5),
-      or_auto(sampler)
-    )
+smaller_steps <- function(sampler) {
+  sprintf(
+    "Use `control = list(adapt_delta = %s)`%s.",
+    signif(1 - (1 - sampler$adapt_delta) / 10, 5),
+    or_auto(sampler)
   )
 }
 
@@ -102,18 +141,62 @@ warn_if_unconverged <- function(fit) {
   fit
 }
 
+without_verdict <- function(code) {
+  suppressWarnings(code, classes = "hmcfit_unconverged")
+}
+
+# One warning for several fits, of which `converged` names the failures.
+warn_of_unconverged <- function(converged, what) {
+  if (!all(converged)) {
+    rlang::warn(
+      c(
+        sprintf(
+          "The fit has not converged for %s %s.",
+          what,
+          toString(names(converged)[!converged])
+        ),
+        i = "Those results are unreliable. Raise `iter`."
+      ),
+      "hmcfit_unconverged"
+    )
+  }
+}
+
+trajectory_summary <- function(fit) {
+  found <- trajectory_checks(fit)
+  if (!is.na(found$block_divergence)) {
+    sprintf(
+      "Block HMC: %s with a divergence; at most %.1f%% of any block's moves.",
+      counted(found$divergences, "iteration"),
+      ceiling(1000 * found$block_divergence) / 10
+    )
+  } else if (!is.na(found$saturated)) {
+    sprintf(
+      "NUTS: %s, %s at the largest tree depth, E-BFMI %.2f.",
+      counted(found$divergences, "divergence"),
+      counted(found$saturated, "transition"),
+      found$bfmi
+    )
+  }
+}
+
 verdict <- function(fit) {
   if (is_approximate(fit)) {
     return(approximate_verdict(fit))
   }
   lines <- complaints(fit)
-  if (length(lines) > 0) {
-    return(c("Not converged.", paste(" ", lines)))
-  }
   state <- convergence(fit)
-  sprintf(
-    "Converged: largest Rhat %.3f, smallest bulk ESS %s.",
-    state$rhat,
-    big(round(state$ess))
+  c(
+    trajectory_summary(fit),
+    if (length(lines) > 0) {
+      c("Not converged.", paste(" ", lines))
+    } else {
+      sprintf(
+        "Converged: largest Rhat %.3f, smallest ESS %s (bulk) and %s (tail).",
+        state$rhat,
+        big(round(state$bulk)),
+        big(round(state$tail))
+      )
+    }
   )
 }

@@ -59,14 +59,12 @@ log_prob.hmcfit <- function(
 #' @export
 grad_log_prob.hmcfit <- function(object, upars, adjust_transform = TRUE, ...) {
   check_no_dots(...)
+  object <- check_fit(object)
   upars <- check_upars(object, upars)
-  spec <- model_spec(object)
-  density <- .Call(ffi_log_density, spec, upars - spec$shift)
-  if (!check_flag(adjust_transform)) {
-    density <- Map(`-`, density, log_jacobian(object, upars))
-  }
+  options <- list(jacobian = check_flag(adjust_transform))
+  density <- .Call(ffi_log_density, model_spec(object), upars, options)
   if (!is.finite(density$value)) {
-    density <- list(value = -Inf, gradient = rep(NA_real_, spec$dim))
+    density <- list(value = -Inf, gradient = NA_real_ * upars)
   }
   structure(as.vector(density$gradient), log_prob = density$value)
 }
@@ -74,7 +72,7 @@ grad_log_prob.hmcfit <- function(object, upars, adjust_transform = TRUE, ...) {
 #' @rdname log_prob
 #' @export
 get_num_upars.hmcfit <- function(object, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   as.double(nrow(object$sampler$starts))
 }
@@ -83,9 +81,9 @@ get_num_upars.hmcfit <- function(object, ...) {
 #' @export
 constrain_pars.hmcfit <- function(object, upars, ...) {
   check_no_dots(...)
+  object <- check_fit(object)
   upars <- check_upars(object, upars)
-  spec <- model_spec(object)
-  outputs <- .Call(ffi_constrain, spec, upars - spec$shift)
+  outputs <- .Call(ffi_constrain, model_spec(object), upars)
   object$dropped <- NULL
   object$draws <- array(c(outputs, NA), c(1, 1, length(outputs) + 1))
   dims <- utils::head(all_dims(object), -1)
@@ -102,12 +100,12 @@ constrain_pars.hmcfit <- function(object, upars, ...) {
 #' @rdname log_prob
 #' @export
 unconstrain_pars.hmcfit <- function(object, pars, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   if (!is.list(pars)) {
     refuse(pars, "pars", "a named list")
   }
-  absent <- setdiff(names(parameter_dims(object)), names(pars))
+  absent <- setdiff(names(object$dims), names(pars))
   if (length(absent) > 0) {
     fail("{.arg pars} needs a value for {some_of(absent, Inf)} too.")
   }
@@ -115,7 +113,7 @@ unconstrain_pars.hmcfit <- function(object, pars, ...) {
 }
 
 check_upars <- function(fit, upars) {
-  count <- get_num_upars.hmcfit(fit)
+  count <- nrow(fit$sampler$starts)
   upars <- plain_numbers(upars)
   if (!is.numeric(upars) || length(upars) != count || !all(is.finite(upars))) {
     refuse(upars, "upars", counted(count, "finite number"))

@@ -42,7 +42,7 @@ extract.hmcfit <- function(
   include = TRUE,
   ...
 ) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   if (check_flag(inc_warmup)) {
     fail(c(
@@ -74,7 +74,7 @@ draws_array <- function(fit, selections) {
   }
   stored <- lapply(selections, `[[`, "columns")
   if (any(vapply(stored, is.null, NA))) {
-    check_memory(8 * draw_count(fit) * length(names), "Ask for fewer elements.")
+    check_elements_fit(fit, length(names))
     draws <- unfilled_array(draw_count(fit), length(names))
     done <- 0
     for (selection in selections) {
@@ -118,19 +118,21 @@ as.data.frame.hmcfit <- function(
   include = TRUE,
   ...
 ) {
-  check_fit(x)
+  x <- check_fit(x)
   list2DF(draws_list(x, select_pars(x, pars, include)), draw_count(x))
 }
 
 #' @rdname extract
 #' @export
 dimnames.hmcfit <- function(x) {
+  x <- migrate_fit(x)
   if (is_sealed(x)) draws_dimnames(ncol(x$draws), names(x))
 }
 
 #' @rdname extract
 #' @export
 names.hmcfit <- function(x) {
+  x <- migrate_fit(x)
   if (is_sealed(x)) selected_names(select_pars(x)) else names(unclass(x))
 }
 

@@ -67,6 +67,7 @@ teach_rstan <- function(...) {
   for (class in c("skill_fit", "sparse_fit", "mixture_fit")) {
     methods::setOldClass(c(class, "hmcfit"), where = home)
   }
+  define_stanfit_without_nuts(home)
   lapply(rstan_generics, function(name) {
     ours <- get(paste0(name, ".hmcfit"))
     method <- function(object, ...) ours(object, ...)

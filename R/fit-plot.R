@@ -15,7 +15,7 @@
 #' plot(fit, "trace")
 #' plot(fit, "density", pars = c("sigma", "pf[1]"))
 plot.hmcfit <- function(x, type = NULL, ...) {
-  check_fit(x)
+  x <- check_fit(x)
   shared <- list(trace = plot_trace, density = plot_density)
   figure <- suppressMessages(
     draw_figure(x, type, c(figures(x), shared), list(...)),

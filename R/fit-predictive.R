@@ -42,7 +42,7 @@ NULL
 #' @rdname hmcfit_predictive
 #' @exportS3Method rstantools::log_lik
 log_lik.hmcfit <- function(object, newdata = NULL, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   pointwise_log_lik(object, newdata, ...)
 }
 
@@ -54,6 +54,7 @@ posterior_predict.hmcfit <- function(
   ndraws = NULL,
   ...
 ) {
+  object <- check_fit(object)
   draws <- chosen_draws(object, ndraws)
   predictive_draws(object, newdata, draws, TRUE, ...)
 }
@@ -61,12 +62,12 @@ posterior_predict.hmcfit <- function(
 #' @rdname hmcfit_predictive
 #' @exportS3Method rstantools::posterior_epred
 posterior_epred.hmcfit <- function(object, newdata = NULL, ndraws = NULL, ...) {
+  object <- check_fit(object)
   draws <- chosen_draws(object, ndraws)
   predictive_draws(object, newdata, draws, FALSE, ...)
 }
 
 chosen_draws <- function(fit, ndraws) {
-  check_fit(fit, arg = "object")
   spread_draws(
     fit,
     check_count(
@@ -89,14 +90,14 @@ check_draws_fit <- function(observations, draws) {
 #' @importFrom stats nobs simulate
 #' @export
 nobs.hmcfit <- function(object, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   NROW(observed(object))
 }
 
 #' @rdname hmcfit_predictive
 #' @export
 simulate.hmcfit <- function(object, nsim = 1, seed = NULL, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   if (!is.null(seed)) {
     before <- get0(".Random.seed", globalenv())
     on.exit(rlang::env_bind(
@@ -119,6 +120,7 @@ simulate.hmcfit <- function(object, nsim = 1, seed = NULL, ...) {
 #' @rdname hmcfit_predictive
 #' @exportS3Method bayesplot::pp_check
 pp_check.hmcfit <- function(object, type = "dens_overlay", ndraws = 50, ...) {
+  object <- check_fit(object)
   figures <- sub("^ppc_", "", bayesplot::available_ppc())
   figure <- getExportedValue(
     "bayesplot",

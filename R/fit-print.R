@@ -1,15 +1,9 @@
 #' @rdname hmcfit_object
 #' @export
 print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
-  check_fit(x)
+  x <- check_fit(x)
   digits <- check_count(digits, max = 15)
   about <- overview(x)
-  method <- switch(
-    x$sampler$algorithm,
-    auto = about$sampler,
-    nuts = "plain NUTS",
-    "ADVI, which is approximate"
-  )
   run <- sprintf(
     "%s of %s%s, after %s of warm-up, by %s.",
     counted(ncol(x$draws), "chain"),
@@ -20,7 +14,7 @@ print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
       ""
     },
     big(x$sampler$warmup),
-    method
+    sampler_name(x, about)
   )
   writeLines(c(strwrap(c(about$title, run), exdent = 2), ""))
   table <- suppressMessages(summary(x, pars %||% about$pars))$summary
@@ -30,6 +24,15 @@ print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
   print(format_summary(table, digits), quote = FALSE, right = TRUE)
   writeLines(c("", verdict(x)))
   invisible(x)
+}
+
+sampler_name <- function(fit, about = overview(fit)) {
+  switch(
+    fit$sampler$algorithm,
+    auto = about$sampler,
+    nuts = "plain NUTS",
+    "ADVI, which is approximate"
+  )
 }
 
 format_summary <- function(table, digits) {

@@ -9,7 +9,8 @@ sealed_parts <- c(
   "dropped",
   "draws",
   "sampler",
-  "summaries"
+  "summaries",
+  "dims"
 )
 
 outline <- function(x) {

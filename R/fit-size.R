@@ -9,7 +9,7 @@ dropped_parameters <- function(fit, pars) {
   if (!can_drop(fit)) {
     fail("This model needs all of its draws. Leave out {.arg pars}.")
   }
-  dims <- parameter_dims(fit)
+  dims <- fit$dims
   if (!is.character(pars) || anyNA(pars)) {
     refuse(pars, "pars", "the names of parameters")
   }
@@ -17,6 +17,18 @@ dropped_parameters <- function(fit, pars) {
   dropped <- setdiff(names(dims)[lengths(dims) > 0], pars)
   if (length(dropped) > 0) dropped
 }
+
+# A default run of a huge model keeps fewer draws, an even number of them.
+within_usual_size <- function(fit, settings) {
+  each <- 8 * settings$chains * sum(sizes_of(stored_dims(fit)))
+  draws <- max(min(default_draws, 2 * (usual_bytes %/% (2 * each))), 250)
+  if (!settings$own_length) {
+    settings$iter <- settings$warmup + as.integer(draws)
+  }
+  settings
+}
+
+usual_bytes <- 5e9
 
 check_draws_size <- function(fit, settings) {
   dims <- utils::head(stored_dims(fit), -1)

@@ -18,7 +18,7 @@ summary.hmcfit <- function(
   probs = c(0.025, 0.25, 0.5, 0.75, 0.975),
   ...
 ) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   probs <- check_probabilities(probs)
   note_approximate(object)
@@ -67,16 +67,8 @@ summarise_array <- function(
       scores = if (diagnose) stats::qnorm((ranks - 3 / 8) / (ranked + 1 / 4))
     )
   )
-  colnames(result$overall) <- c(
-    "mean",
-    "sd",
-    "mcse",
-    "ess_bulk",
-    "ess_tail",
-    "rhat",
-    percent(probs)
-  )
-  result
+  colnames(result$overall) <- c(result$columns, percent(probs))
+  result[c("overall", "by_chain")]
 }
 
 # Independent draws from an approximation would pass the checks of mixing
@@ -140,7 +132,7 @@ interval_table <- function(quantiles, name) {
 }
 
 variable_summaries <- function(fit, pars, probs = usual_probs) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   summaries(fit, select_pars(fit, pars, row_major = TRUE), probs)$overall
 }
 
@@ -150,8 +142,8 @@ central_probs <- function(level, arg = rlang::caller_arg(level)) {
 
 # Summaries with the two bounds of a central interval as the last columns.
 interval_summaries <- function(fit, pars, probs) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   asked <- if (all(probs %in% usual_probs)) usual_probs else probs
-  table <- variable_summaries(fit, pars %||% names(parameter_dims(fit)), asked)
+  table <- variable_summaries(fit, pars %||% names(fit$dims), asked)
   table[, c("mean", "sd", "rhat", "ess_bulk", percent(probs)), drop = FALSE]
 }

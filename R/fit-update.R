@@ -13,7 +13,7 @@
 #' fit <- fit_sparse(mpg ~ ., mtcars)
 #' coef(update(fit, . ~ . - wt, prior = prior_lasso()))
 update.hmcfit <- function(object, formula = NULL, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   changes <- c(if (!is.null(formula)) list(formula = formula), list(...))
   check_names(changes, setdiff(rlang::names2(changes), ""))
   kept <- c(object$arguments, object$sampler$arguments)

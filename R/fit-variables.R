@@ -7,7 +7,7 @@ lp_dims <- list(lp__ = integer())
 derived_byte_limit <- 2^30
 
 stored_dims <- function(fit) {
-  dims <- parameter_dims(fit)
+  dims <- fit$dims
   c(dims[!names(dims) %in% fit$dropped], lp_dims)
 }
 
@@ -114,13 +114,14 @@ selected_names <- function(selections) {
 # of a stored parameter.
 selection_draws <- function(fit, selection, draws = NULL) {
   if (is.null(selection$columns)) {
-    check_memory(
-      8 * draw_count(fit) * length(selection$index),
-      "Ask for fewer elements."
-    )
+    check_elements_fit(fit, length(selection$index))
     return(derive(fit, selection$name, selection$index))
   }
   take_draws(fit$draws, selection$columns, draws)
+}
+
+check_elements_fit <- function(fit, count) {
+  check_memory(8 * draw_count(fit) * count, "Ask for fewer elements.")
 }
 
 narrow <- function(selection, keep) {

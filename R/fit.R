@@ -6,10 +6,18 @@
 #'
 #' Editing a fit's parts is refused by the next function that reads it.
 #'
-#' `print()` ends with a verdict. A fit has converged if, over every sampled
-#' parameter and `lp__`, the largest Rhat is at most 1.01, the smallest bulk ESS
-#' is at least 100 a chain, and no transition diverged. A fit that has not also
-#' warns, with a condition of class `hmcfit_unconverged`.
+#' `print()` ends with a verdict. A fit has converged if all of these hold:
+#' * Over every sampled parameter and `lp__`, Rhat (how much the chains differ)
+#'   is at most 1.01, and the bulk and tail effective sample sizes (ESS) are at
+#'   least 100 a chain.
+#' * Under NUTS, no transition diverged and each chain's E-BFMI is at least 0.2.
+#'   Transitions that reached `max_treedepth` are counted in the verdict, but
+#'   only cost speed.
+#' * Under HMC by blocks, which takes thousands of trajectories an iteration and
+#'   retries with finer ones, no block diverged in over 2% of its own.
+#'
+#' A fit that has not converged also warns, with a condition of class
+#' `hmcfit_unconverged`.
 #'
 #' @param x A fit.
 #' @param pars Character vector of parameters to show, in place of the main few.
@@ -22,7 +30,7 @@
 #' print(fit, pars = c("sigma", "pf[1]"))
 NULL
 
-format_version <- 1L
+format_version <- 2L
 
 # `options` are checked and complete; `arguments` are as the user gave them.
 new_fit <- function(class, data, options, arguments = options) {
@@ -37,6 +45,7 @@ new_fit <- function(class, data, options, arguments = options) {
   )
 }
 
+# Returns the fit in the current format.
 check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
   if (!inherits(fit, class) || !is.list(fit)) {
     maker <- if (class == "hmcfit") "*" else sub("_fit", "", class)
@@ -44,10 +53,11 @@ check_fit <- function(fit, class = "hmcfit", arg = rlang::caller_arg(fit)) {
   }
   check_format(fit, arg)
   choose_vector_path()
-  if (!is_sealed(fit)) {
+  opened <- migrate_fit(fit)
+  if (!is_sealed(opened)) {
     damaged(arg)
   }
-  invisible(fit)
+  opened
 }
 
 check_format <- function(x, arg) {

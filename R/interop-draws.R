@@ -123,6 +123,7 @@ tidy.hmcfit <- function(x, pars = NULL, conf.level = 0.95, ...) {
 #' @rdname hmcfit_interop
 #' @exportS3Method generics::glance
 glance.hmcfit <- function(x, ...) {
+  x <- check_fit(x)
   observations <- nobs(x)
   state <- convergence(x)
   data.frame(
@@ -130,8 +131,8 @@ glance.hmcfit <- function(x, ...) {
     nobs = observations,
     chains = ncol(x$draws),
     draws = draw_count(x),
-    max_rhat = state$rhat,
-    min_ess = state$ess,
+    max_rhat = unname(state$rhat),
+    min_ess = unname(state$bulk),
     converged = length(complaints(x)) == 0
   )
 }

@@ -31,6 +31,7 @@ waic.hmcfit <- function(x, ...) {
 #' @exportS3Method loo::kfold
 kfold.hmcfit <- function(x, K = 10, folds = NULL, ...) {
   check_no_dots(...)
+  x <- check_fit(x)
   count <- nobs(x)
   check_draws_fit(count, draw_count(x))
   folds <- folds %||% sample(rep_len(seq_len(check_count(K, 2, count)), count))
@@ -47,9 +48,16 @@ kfold.hmcfit <- function(x, K = 10, folds = NULL, ...) {
     )
   }
   elpd <- numeric(count)
-  for (held in split(seq_len(count), folds, drop = TRUE)) {
-    elpd[held] <- log_mean_exp(held_out_log_lik(x, held, same_settings(x)))
-  }
+  converged <- vapply(
+    split(seq_len(count), folds, drop = TRUE),
+    function(held) {
+      found <- without_verdict(held_out_log_lik(x, held, same_settings(x)))
+      elpd[held] <<- log_mean_exp(found$log_lik)
+      found$converged
+    },
+    NA
+  )
+  warn_of_unconverged(converged, "fold")
   pointwise <- cbind(
     elpd_kfold = elpd,
     p_kfold = log_mean_exp(log_lik.hmcfit(x)) - elpd,
@@ -60,7 +68,7 @@ kfold.hmcfit <- function(x, K = 10, folds = NULL, ...) {
     SE = sqrt(count) * apply(pointwise, 2, stats::sd)
   )
   structure(
-    list(estimates = estimates, pointwise = pointwise),
+    list(estimates = estimates, pointwise = pointwise, converged = converged),
     class = c("kfold", "loo"),
     K = length(unique(folds))
   )

@@ -10,6 +10,8 @@
 #'
 #'   `as_stanfit()` gives a stanfit with the same draws, for functions such as
 #'   `rstan::stan_trace()` that take nothing else. It has no compiled model.
+#'   Unless the fit is by NUTS, rstan's functions that read NUTS's record, such
+#'   as `check_hmc_diagnostics()`, stop and say that they do not apply.
 #' @export
 #' @examples
 #' fit <- fit_sparse(mpg ~ wt + hp, mtcars)
@@ -29,7 +31,7 @@ get_elapsed_time <- function(object, ...) UseMethod("get_elapsed_time")
 #' @rdname get_sampler_params
 #' @export
 get_sampler_params.hmcfit <- function(object, inc_warmup = TRUE, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   stats <- object$sampler$stats
   rows <- seq_len(nrow(stats))
@@ -38,7 +40,7 @@ get_sampler_params.hmcfit <- function(object, inc_warmup = TRUE, ...) {
   }
   lapply(seq_len(ncol(stats)), function(chain) {
     matrix(
-      stats[rows, chain, seq_along(stat_names)],
+      stats[rows, chain, stat_names],
       length(rows),
       dimnames = list(NULL, stat_names)
     )
@@ -48,7 +50,7 @@ get_sampler_params.hmcfit <- function(object, inc_warmup = TRUE, ...) {
 #' @rdname get_sampler_params
 #' @export
 get_elapsed_time.hmcfit <- function(object, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   names <- list(dimnames(object$draws)$chains, c("warmup", "sample"))
   structure(object$sampler$seconds, dimnames = names)
@@ -57,23 +59,24 @@ get_elapsed_time.hmcfit <- function(object, ...) {
 #' @rdname get_sampler_params
 #' @export
 as_stanfit <- function(fit) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   note_approximate(fit)
-  check_installed("rstan", "to make a stanfit")
+  rlang::check_installed("rstan", "to make a stanfit.")
   selections <- select_pars(fit)
   draws <- fit$draws
   dims <- all_dims(fit)[vapply(selections, `[[`, "", "name")]
   chains <- seq_len(ncol(draws))
   run <- fit$sampler[c("iter", "warmup", "thin", "seed")]
+  is_nuts <- fit$sampler$algorithm == "nuts"
   arguments <- lapply(chains, function(chain) {
     c(
       run,
       list(
         chain_id = chain,
         method = "sampling",
-        algorithm = "NUTS",
+        algorithm = if (is_nuts) "NUTS" else sampler_name(fit),
         save_warmup = FALSE,
-        sampler_t = "NUTS(diag_e)",
+        sampler_t = if (is_nuts) "NUTS(diag_e)" else sampler_name(fit),
         control = fit$sampler[c("adapt_delta", "max_treedepth")]
       )
     )
@@ -109,7 +112,7 @@ as_stanfit <- function(fit) {
     .CXXDSOMISC = new.env(parent = emptyenv())
   )
   new_rstan(
-    "stanfit",
+    if (is_nuts) "stanfit" else "stanfit_without_nuts",
     model_name = class(fit)[1],
     model_pars = names(dims),
     par_dims = dims,
@@ -138,5 +141,23 @@ stan_chain <- function(chain, own, arguments, fit) {
     elapsed_time = get_elapsed_time(fit)[chain, ],
     mean_pars = utils::head(means, -1),
     mean_lp__ = utils::tail(means, 1)
+  )
+}
+
+# rstan's checks would stop on an NA, or pass what was never measured.
+define_stanfit_without_nuts <- function(home) {
+  methods::setClass("stanfit_without_nuts", contains = "stanfit", where = home)
+  methods::setMethod(
+    getExportedValue("rstan", "get_sampler_params"),
+    "stanfit_without_nuts",
+    function(object, ...) {
+      fail(c(
+        "NUTS's diagnostics do not apply: these draws are by
+         {object@stan_args[[1]]$algorithm}.",
+        i = "Print the fit that they came from for its own verdict, or fit with
+             {.code algorithm = \"nuts\"}."
+      ))
+    },
+    where = home
   )
 }

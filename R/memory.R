@@ -3,8 +3,12 @@
 
 memory_limit <- function() {
   limit <- getOption("hmcfit.memory_limit") %||%
-    (.Call(ffi_physical_memory) / 2)
+    (usable_memory() / 2)
   check_number(limit, 1, infinite = TRUE, arg = "hmcfit.memory_limit")
+}
+
+usable_memory <- function(root = "") {
+  .Call(ffi_usable_memory, list(root = root))
 }
 
 check_memory <- function(bytes, remedy, env = parent.frame()) {
@@ -19,7 +23,7 @@ check_memory <- function(bytes, remedy, env = parent.frame()) {
         show_bytes(memory_limit())
       ),
       i = remedy,
-      i = "The limit is half of the machine's memory, or the option
+      i = "The limit is half of the memory that R may use, or the option
            {.code hmcfit.memory_limit}, in bytes."
     ),
     env

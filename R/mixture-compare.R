@@ -30,7 +30,7 @@ compare_k <- function(
   prior_lambda = NULL,
   ...
 ) {
-  check_installed("loo", "to compare numbers of components")
+  rlang::check_installed("loo", "to compare numbers of components.")
   settings <- sampler_settings(list(...), mixture_warmup, names(formals()))
   data <- merge_rows(mixture_data(x, family, weights, exposure, observations))
   if (!is.numeric(k) || length(k) == 0) {
@@ -49,7 +49,8 @@ compare_k <- function(
     prior_lambda = prior_lambda
   )
   rows <- lapply(k, function(own) {
-    loo_by_row(fit_label_free(data, settings, c(list(k = own), priors)))
+    fit <- fit_label_free(data, settings, c(list(k = own), priors))
+    structure(loo_by_row(fit), converged = density_has_mixed(fit))
   })
   column <- function(name) {
     do.call(cbind, lapply(rows, function(row) row[, name]))
@@ -68,8 +69,10 @@ compare_k <- function(
     elpd_diff = total(gaps),
     se_diff = error(gaps),
     p_loo = total(column("p_loo")),
-    unreliable = total(column("influence_pareto_k") > 0.7)
+    unreliable = total(column("influence_pareto_k") > 0.7),
+    converged = vapply(rows, attr, NA, "converged")
   )
+  warn_of_unconverged(stats::setNames(table$converged, k), "k =")
   structure(table, class = c("k_comparison", "data.frame"))
 }
 

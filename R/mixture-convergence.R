@@ -55,3 +55,15 @@ labels_switch <- function(fit) {
   permutations <- find_permutations(fit, "pra")
   any(t(permutations) != permutations[1, ])
 }
+
+# More draws cannot make chains agree on their labels, so without relabelling
+# only the log density, which does not depend on them, is judged.
+#' @export
+gains_from_longer_run.mixture_fit <- function(fit) {
+  if (fit$options$relabel == "none") !density_has_mixed(fit) else NextMethod()
+}
+
+density_has_mixed <- function(fit) {
+  found <- stored_summary(fit, "lp__")
+  isTRUE(found[, "rhat"] <= most_rhat && found[, "ess_bulk"] >= least_ess(fit))
+}

@@ -5,16 +5,6 @@ is_poisson <- function(fit) {
 }
 
 #' @export
-parameter_dims.mixture_fit <- function(fit) {
-  k <- fit$options$k
-  if (is_poisson(fit)) {
-    list(lambda = k, pi = k)
-  } else {
-    list(theta = c(k, ncol(fit$data$x)), pi = k)
-  }
-}
-
-#' @export
 derived_dims.mixture_fit <- function(fit) {
   list(u = c(nrow(fit$data$x), fit$options$k))
 }
@@ -23,12 +13,12 @@ derived_dims.mixture_fit <- function(fit) {
 derive.mixture_fit <- function(fit, name, index) {
   at <- arrayInd(index, derived_dims(fit)$u)
   rows <- unique(at[, 1])
-  shares <- mixture_rows(fit, take_rows(fit$data, rows), "shares")
+  responsibilities <- mixture_rows(fit, take_rows(fit$data, rows), "responsibilities")
   wanted <- match(at[, 1], rows) + length(rows) * (at[, 2] - 1L)
-  if (identical(wanted, seq_len(ncol(shares)))) {
-    shares
+  if (identical(wanted, seq_len(ncol(responsibilities)))) {
+    responsibilities
   } else {
-    shares[, wanted, drop = FALSE]
+    responsibilities[, wanted, drop = FALSE]
   }
 }
 
@@ -58,70 +48,19 @@ rows_spec <- function(fit, data) {
   }
   list(
     model = "mixture",
-    dim = options$k * length(prior) - 1,
-    shift = 0,
     k = options$k,
-    poisson = as.integer(is_poisson(fit)),
+    family = data$family,
     values = if (is_poisson(fit)) cbind(data$x, data$exposure) else data$x,
     weight = data$weights,
-    prior = c(prior, options$prior_pi)
+    prior = prior,
+    prior_pi = options$prior_pi
   )
-}
-
-#' @export
-unconstrain.mixture_fit <- function(fit, spec, values) {
-  log_ratios <- function(p) {
-    if (isTRUE(abs(sum(p) - 1) > 1e-6)) {
-      fail("{.field pi}, and each row of {.field theta}, must sum to 1.")
-    }
-    utils::head(log(p) - log(rev(cumsum(rev(c(p[-1], 0))))), -1)
-  }
-  own <- if (is_poisson(fit)) {
-    log(values$lambda)
-  } else {
-    apply(values$theta, 1, log_ratios)
-  }
-  c(own, log_ratios(values$pi))
-}
-
-#' @export
-log_jacobian.mixture_fit <- function(fit, upars) {
-  k <- fit$options$k
-  simplex <- function(ratios) {
-    later <- rev(seq_along(ratios))
-    list(
-      value = sum(ratios + (later + 1) * stats::plogis(-ratios, log.p = TRUE)),
-      gradient = 1 - (later + 1) * stats::plogis(ratios)
-    )
-  }
-  rate <- function(log_rate) list(value = log_rate, gradient = 1)
-  own <- seq_len(length(upars) - k + 1)
-  parts <- c(
-    lapply(
-      asplit(matrix(upars[own], ncol = k), 2),
-      if (is_poisson(fit)) rate else simplex
-    ),
-    list(simplex(upars[-own]))
-  )
-  list(
-    value = sum(vapply(parts, `[[`, 0, "value")),
-    gradient = unlist(lapply(parts, `[[`, "gradient"))
-  )
-}
-
-#' @export
-iteration_seconds.mixture_fit <- function(fit) {
-  # More draws cannot make chains agree on their labels.
-  if (fit$options$relabel == "none") {
-    return(Inf)
-  }
-  2e-4 + 1e-10 * fit$options$k * nrow(fit$data$x) * (ncol(fit$data$x) + 30)
 }
 
 #' @export
 overview.mixture_fit <- function(fit) {
   data <- fit$data
-  dims <- parameter_dims(fit)
+  dims <- fit$dims
   whole <- sum(sizes_of(dims)) <= 16
   list(
     title = c(

@@ -35,9 +35,9 @@ predictive_draws.mixture_fit <- function(
   size <- length(draws) * ncol(fit$data$x)
   data <- each_observation(fit, newdata, exposure, size)
   weights <- draws_of(fit, "pi", TRUE, draws)
-  own <- draws_of(fit, names(parameter_dims(fit))[1], TRUE, draws)
+  own <- draws_of(fit, names(fit$dims)[1], TRUE, draws)
   dim(own) <- c(length(weights), ncol(data$x))
-  expected <- rowsum(own * c(weights), c(row(weights)))
+  expected <- if (!random) rowsum(own * c(weights), c(row(weights)))
   totals <- if (is_poisson(fit)) data$exposure else rowSums(data$x)
   values <- unfilled_array(length(draws), dim(data$x))
   for (rows in in_batches(nrow(data$x), size)) {
@@ -99,25 +99,20 @@ held_out_log_lik.mixture_fit <- function(fit, held, settings) {
   rows <- rep(seq_along(data$weights), data$weights)[held]
   data$weights <- data$weights - tabulate(rows, length(data$weights))
   without <- fit_label_free(data, settings, fit$options)
-  mixture_log_lik(without, take_rows(data, rows))
+  list(
+    log_lik = mixture_log_lik(without, take_rows(data, rows)),
+    converged = density_has_mixed(without)
+  )
 }
 
 # For uses that do not depend on labels, where only the log density need mix.
 fit_label_free <- function(data, settings, options) {
   options$relabel <- "none"
-  fit <- suppressWarnings(
-    fit_counts(data, settings, options),
-    classes = "hmcfit_unconverged"
-  )
-  if (in_different_modes(fit)) {
-    heading <- sprintf("With k = %d, the fit has not converged.", fit$options$k)
-    rlang::warn(c(heading, different_modes_advice(fit)), "hmcfit_unconverged")
-  }
-  fit
+  without_verdict(fit_counts(data, settings, options))
 }
 
 #' @export
 nobs.mixture_fit <- function(object, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   sum(object$data$weights)
 }

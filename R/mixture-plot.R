@@ -120,12 +120,12 @@ plot_membership <- function(fit, truth = NULL) {
     refuse(truth, "truth", paste("a class for each of the", rows, "rows"))
   }
   shown <- round(seq(1, rows, length.out = min(rows, 2000)))
-  shares <- mixture_rows(fit, take_rows(fit$data, shown), "mean")
+  responsibilities <- mixture_rows(fit, take_rows(fit$data, shown), "mean")
   table <- data.frame(
     row = shown,
-    share = c(shares),
+    share = c(responsibilities),
     component = gl(
-      ncol(shares),
+      ncol(responsibilities),
       length(shown),
       labels = paste("Component", component_names(fit))
     )
@@ -148,7 +148,7 @@ plot_membership <- function(fit, truth = NULL) {
       linetype = "dashed"
     ) +
     marks +
-    ggplot2::facet_wrap("component", ncol = ceiling(ncol(shares) / 4)) +
+    ggplot2::facet_wrap("component", ncol = ceiling(ncol(responsibilities) / 4)) +
     ggplot2::scale_y_continuous(
       "Mean membership",
       limits = c(0, 1 + 1e-9),

@@ -25,14 +25,14 @@
 #' predict(fit, c(8, 7, 1, 2, 1, 1))
 #' plot(fit, "membership", truth = attr(games, "truth"))
 mixture_membership <- function(fit) {
-  check_fit(fit, "mixture_fit")
+  fit <- check_fit(fit, "mixture_fit")
   predict.mixture_fit(fit)
 }
 
 #' @rdname mixture_membership
 #' @export
 mixture_clusters <- function(fit) {
-  check_fit(fit, "mixture_fit")
+  fit <- check_fit(fit, "mixture_fit")
   predict.mixture_fit(fit, type = "cluster")
 }
 
@@ -45,7 +45,7 @@ predict.mixture_fit <- function(
   exposure = NULL,
   ...
 ) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   type <- check_choice(
     type,
@@ -54,10 +54,10 @@ predict.mixture_fit <- function(
   note_approximate(object)
   data <- new_counts(object$data, newdata, exposure)
   if (type %in% c("membership", "cluster")) {
-    shares <- mixture_rows(object, data, "mean")
-    rownames(shares) <- rownames(data$x)
-    clusters <- stats::setNames(max.col(shares, "first"), rownames(shares))
-    return(if (type == "cluster") clusters else shares)
+    responsibilities <- mixture_rows(object, data, "mean")
+    rownames(responsibilities) <- rownames(data$x)
+    clusters <- stats::setNames(max.col(responsibilities, "first"), rownames(responsibilities))
+    return(if (type == "cluster") clusters else responsibilities)
   }
   logs <- unlist(lapply(
     in_batches(nrow(data$x), draw_count(object)),

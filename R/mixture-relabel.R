@@ -34,7 +34,7 @@ relabel_mixture <- function(
   permutations = NULL,
   by = NULL
 ) {
-  check_fit(fit, "mixture_fit")
+  fit <- check_fit(fit, "mixture_fit")
   if (!is.null(by) && !identical(method, "aic")) {
     fail("{.arg by} is only for {.code method = \"aic\"}.")
   }
@@ -52,7 +52,6 @@ relabel_mixture <- function(
   warn_if_unconverged(with_summaries(fit, cores))
 }
 
-# In the order of relabel_method in src/ffi-relabel.c.
 relabel_methods <- c("stephens", "ecr", "pra", "aic")
 
 pivot_draw <- function(fit) {
@@ -71,7 +70,7 @@ find_permutations <- function(
     spec,
     fit$draws,
     list(
-      method = match(method, relabel_methods) - 1L,
+      method = method,
       pivot = pivot_draw(fit) - 1L,
       by = by - 1L,
       cores = cores

@@ -1,26 +1,26 @@
 #' @rdname relabel_mixture
 #' @export
 label_switching_args <- function(fit) {
-  check_fit(fit, "mixture_fit")
+  fit <- check_fit(fit, "mixture_fit")
   k <- fit$options$k
   draws <- draw_count(fit)
   data <- each_observation(fit, NULL, NULL, draws * k)
-  shares <- mixture_rows(fit, data, "shares")
+  responsibilities <- mixture_rows(fit, data, "responsibilities")
   rows <- nrow(data$x)
   z <- fill_columns(draws, rows, function(batch) {
     max.col(
-      matrix(shares[, outer(batch, rows * (seq_len(k) - 1), `+`)], ncol = k),
+      matrix(responsibilities[, outer(batch, rows * (seq_len(k) - 1), `+`)], ncol = k),
       "first"
     )
   })
-  dim(shares) <- c(dim(z), k)
+  dim(responsibilities) <- c(dim(z), k)
   mcmc <- array(fit$draws, c(draws, k, slice_count(fit)))
   pivot <- pivot_draw(fit)
   list(
     z = z,
     K = k,
     mcmc = mcmc,
-    p = shares,
+    p = responsibilities,
     zpivot = z[pivot, ],
     prapivot = matrix(mcmc[pivot, , ], k),
     constraint = 1,

@@ -1,14 +1,11 @@
 # What the shared code asks of a model. Each generic takes a fit, which before
 # sampling holds only its `data` and `options`.
 
-# The list that the C model reads. It includes `model` (the C model's name),
-# `dim`, and `shift`: unconstrained parameters less the sampler's coordinates.
+# The list that the C model reads; its `model` names that. The C model gives the
+# fit its `dims`, the dimensions of each parameter.
 model_spec <- function(fit) UseMethod("model_spec")
 
-# A named list of the dimensions of what the C model outputs, in its order.
-parameter_dims <- function(fit) UseMethod("parameter_dims")
-
-# The same for quantities that are computed from the draws when asked for.
+# The dimensions of quantities that are computed from the draws when asked for.
 derived_dims <- function(fit) UseMethod("derived_dims")
 
 #' @export
@@ -17,19 +14,15 @@ derived_dims.hmcfit <- function(fit) list()
 # Elements `index` of one such quantity, with a row a draw.
 derive <- function(fit, name, index) UseMethod("derive")
 
-# From a list of every parameter to the unconstrained vector, keeping NAs.
-unconstrain <- function(fit, spec, values) UseMethod("unconstrain")
-
-# The `value` and `gradient` of the Jacobian term in the log density.
-log_jacobian <- function(fit, upars) UseMethod("log_jacobian")
-
 # A list of `title` (lines of text), `sampler` (what "auto" does) and `pars`
 # (the few variables that print() and the trace plot show).
 overview <- function(fit) UseMethod("overview")
 
-# Roughly what an iteration of "auto" takes, judged from the size of the data
-# and never from a clock, so that a seed decides the draws.
-iteration_seconds <- function(fit) UseMethod("iteration_seconds")
+# Whether continuing the chains could bring the fit to converge.
+gains_from_longer_run <- function(fit) UseMethod("gains_from_longer_run")
+
+#' @export
+gains_from_longer_run.hmcfit <- function(fit) !has_mixed(fit)
 
 # Whether `pars` may leave out some parameters' draws.
 can_drop <- function(fit) UseMethod("can_drop")
@@ -56,5 +49,6 @@ predictive_draws <- function(fit, newdata, draws, random, ...) {
 # data.
 refit <- function(fit, arguments) UseMethod("refit")
 
-# Refits without the observations `held`, and gives their log likelihood.
+# Refits without the observations `held`, and gives a list of their `log_lik`
+# and whether that fit `converged`.
 held_out_log_lik <- function(fit, held, settings) UseMethod("held_out_log_lik")

@@ -5,7 +5,19 @@ has_future_plan <- function() {
 
 # A chain's stream depends only on the seed and its number, so where it runs
 # makes no difference to its draws.
-run_on_workers <- function(spec, settings, report) {
+# A worker keeps nothing, so to continue a chain it first retraces it.
+run_on_workers <- function(spec, settings, report, continues) {
+  settings$doublings <- 0
+  repeat {
+    run <- run_each_chain(spec, settings, report)
+    if (!continues(run)) {
+      return(run)
+    }
+    settings$doublings <- settings$doublings + 1
+  }
+}
+
+run_each_chain <- function(spec, settings, report) {
   died <- function(error) {
     fail(c(
       "A worker died or could not be reached, so there is no fit:
@@ -19,6 +31,7 @@ run_on_workers <- function(spec, settings, report) {
       own <- settings
       own$chain_ids <- chain
       own$cores <- 1L
+      own$dimnames <- NULL
       own$init <- settings$init[, chain]
       if (!is.null(report)) {
         report(max(chain - future::nbrOfWorkers() - 1, 0) * settings$iter)
@@ -33,21 +46,25 @@ run_on_workers <- function(spec, settings, report) {
   })
   part <- function(name) lapply(runs, `[[`, name)
   list(
-    draws = bind_chains(part("draws")),
-    stats = bind_chains(part("stats")),
+    draws = bind_chains(part("draws"), settings$dimnames),
+    stats = bind_chains(part("stats"), dimnames(runs[[1]]$stats)),
     starts = do.call(cbind, part("starts")),
-    seconds = do.call(rbind, part("seconds"))
+    chains = do.call(rbind, part("chains"))
   )
 }
 
 run_as_worker <- function(spec, settings) {
   .Call(ffi_choose_kernels, settings$vector_path)
-  .Call(ffi_sample, spec, settings, NULL)
+  left <- settings$doublings
+  .Call(ffi_sample, spec, settings, NULL, function(run) {
+    left <<- left - 1
+    left >= 0
+  })
 }
 
-bind_chains <- function(arrays) {
+bind_chains <- function(arrays, dimnames) {
   shape <- dim(arrays[[1]])
-  whole <- array(0, c(shape[1], length(arrays), shape[3]))
+  whole <- array(0, c(shape[1], length(arrays), shape[3]), dimnames)
   for (chain in seq_along(arrays)) {
     whole[, chain, ] <- arrays[[chain]]
   }

@@ -1,15 +1,15 @@
-# A column a chain, in the sampler's coordinates; NA where the model chooses.
-initial_points <- function(fit, spec, init, chains) {
-  if (identical(init, "random")) {
-    return(matrix(NA_real_, spec$dim, chains))
+# A column a chain, on the unconstrained scale; NA where the model chooses.
+initial_points <- function(fit, spec, coordinates, init, chains) {
+  points <- if (identical(init, "random")) {
+    NA_real_
+  } else if (identical(init, "0") || (is_number(init) && init == 0)) {
+    0
+  } else {
+    unlist(lapply(initial_values(init, chains), function(values) {
+      to_unconstrained(fit, spec, values, "init")
+    }))
   }
-  if (identical(init, "0") || (is_number(init) && init == 0)) {
-    return(matrix(0 - spec$shift, spec$dim, chains))
-  }
-  points <- lapply(initial_values(init, chains), function(values) {
-    to_unconstrained(fit, spec, values, "init") - spec$shift
-  })
-  matrix(unlist(points), spec$dim, chains)
+  matrix(points, coordinates, chains)
 }
 
 initial_values <- function(init, chains) {
@@ -33,7 +33,7 @@ initial_values <- function(init, chains) {
 
 # NA for the coordinates of parameters that `values` leaves out.
 to_unconstrained <- function(fit, spec, values, arg) {
-  dims <- parameter_dims(fit)
+  dims <- fit$dims
   ignored <- c(names(derived_dims(fit)), "lp__")
   check_names(values, c(names(dims), ignored), paste("parameter in", arg))
   complete <- Map(
@@ -42,14 +42,16 @@ to_unconstrained <- function(fit, spec, values, arg) {
       if (!is.null(value)) {
         check_parameter_value(value, dim, name, arg)
       }
-      value <- as.double(value %||% rep(NA, prod(dim)))
-      if (length(dim) > 1) array(value, dim) else value
+      as.double(value %||% rep(NA, prod(dim)))
     },
     names(dims),
     dims
   )
-  point <- suppressWarnings(unconstrain(fit, spec, complete))
-  if (any(is.nan(point) | is.infinite(point))) {
+  point <- .Call(ffi_unconstrain, spec, unlist(complete, use.names = FALSE))
+  if (is.character(point)) {
+    fail("{.arg {arg}} has {point}.")
+  }
+  if (any(is.infinite(point))) {
     fail(c(
       "{.arg {arg}} has a value outside its parameter's range.",
       i = "Scales must be above 0, and probabilities between 0 and 1."

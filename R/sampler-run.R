@@ -1,36 +1,46 @@
-# Returns the list that ffi_sample() makes.
-run_chains <- function(spec, settings, init, kept) {
+# Returns the list that ffi_sample() makes. `job` has the chains' `init`, the
+# numbers of the `kept` outputs and the draws' `dimnames`. `review` is given that
+# list with its `iter` and `thin`, and says whether to double the chains' length.
+run_chains <- function(spec, settings, job, review = function(...) FALSE) {
+  lengths <- settings[c("iter", "thin")]
   report <- NULL
   if (shows_progress(settings$refresh)) {
     bar <- cli::cli_progress_bar(
-      total = as.double(settings$chains) * settings$iter,
-      format = "Sampling {cli::pb_bar} {cli::pb_percent} | {cli::pb_eta_str}"
+      total = 1,
+      auto_terminate = FALSE,
+      format = "{cli::pb_status} {cli::pb_bar} {cli::pb_percent} |
+                {cli::pb_eta_str}"
     )
-    report <- function(done) {
-      cli::cli_progress_update(set = done, id = bar, force = redraws)
-    }
     redraws <- cli::is_dynamic_tty()
+    report <- function(done) {
+      longer <- lengths$thin / settings$thin
+      cli::cli_progress_update(
+        set = done / settings$chains / lengths$iter,
+        status = if (longer > 1) {
+          sprintf("Not yet converged: continuing to %d times as long", longer)
+        } else {
+          "Sampling"
+        },
+        id = bar,
+        force = redraws
+      )
+    }
   }
-  settings <- c_settings(settings, init, kept)
+  continues <- function(run) {
+    longer <- review(run, lengths)
+    lengths <<- list(
+      iter = 2 * lengths$iter - settings$warmup,
+      thin = 2L * lengths$thin
+    )
+    longer
+  }
+  job$kept <- as.integer(job$kept) - 1L
+  job$chain_ids <- seq_len(settings$chains)
+  settings[names(job)] <- job
   if (has_future_plan()) {
-    return(run_on_workers(spec, settings, report))
+    return(run_on_workers(spec, settings, report, continues))
   }
-  .Call(ffi_sample, spec, settings, report)
-}
-
-# The draws of a run too short to show progress or to send to workers.
-run_briefly <- function(spec, settings, kept) {
-  init <- rep(NA_real_, settings$chains * spec$dim)
-  .Call(ffi_sample, spec, c_settings(settings, init, kept), NULL)$draws
-}
-
-# `kept` numbers the outputs to store.
-c_settings <- function(settings, init, kept) {
-  settings$init <- init
-  settings$kept <- as.integer(kept) - 1L
-  settings$chain_ids <- seq_len(settings$chains)
-  settings$algorithm <- match(settings$algorithm, algorithms) - 1L
-  settings
+  .Call(ffi_sample, spec, settings, report, continues)
 }
 
 shows_progress <- function(refresh) {

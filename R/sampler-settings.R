@@ -3,10 +3,17 @@
 #' Every `fit_*()` function takes these through `...`, with the meanings that
 #' they have in rstan. Any other name is an error.
 #'
-#' By default a fit keeps 1,000 draws a chain. If `iter`, `warmup`, `thin` and
-#' `algorithm` are all left alone and the chains have not mixed, they are run
-#' again 4 and then 16 times as long, thinned to the same size, provided that
-#' the size of the data suggests no more than a few CPU minutes.
+#' By default a fit keeps 1,000 draws a chain, or fewer if those would take over
+#' 5 GB. Under `algorithm = "auto"` an iteration is one or more sweeps over the
+#' parameters. Each chain chooses how many during its warm-up, from the
+#' autocorrelation that it measures there.
+#'
+#' If `iter`, `warmup`, `thin` and `algorithm` are all left alone and the chains
+#' have not converged, they are continued to twice the length, again and again,
+#' and thinned to the same size. That stops at a bound on work: 16 sweeps for
+#' each kept draw, or more for a tiny model (up to 800,000 arithmetic steps a
+#' draw) and fewer for a huge one (60 million steps). No clock is involved, so a
+#' seed decides the draws.
 #'
 #' If you have set a `future::plan()`, chains go to its workers, which need
 #' hmcfit installed. On like processors the draws are the same as from threads.
@@ -57,7 +64,6 @@
 #' fit_skill(judge, chains = 2, iter = 1500, warmup = 300, seed = 1)
 NULL
 
-# In the order of sampler_algorithm in src/sampler/settings.h.
 algorithms <- c("auto", "nuts", "advi")
 
 default_draws <- 1000L

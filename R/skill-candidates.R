@@ -9,7 +9,7 @@ open_problems <- function(tables, solved, target, n, link) {
   # With everything taken as normal, the target is a gap of z sds.
   variance <- function(draws) pmax(colMeans(draws^2) - colMeans(draws)^2, 0)
   z <- stats::qnorm(target)
-  luck <- colMeans(tables$sharpness^-2) * if (link == "logit") 1.7^2 else 1
+  luck <- colMeans(tables$inverse_sigma^-2) * if (link == "logit") 1.7^2 else 1
   of_problem <- luck + variance(tables$difficulty)
   of_user <- variance(tables$skill)
   needed <- colMeans(tables$difficulty) +
@@ -69,7 +69,7 @@ with_new_problems <- function(fit, draws, new, label) {
     rep(prior$mean, each = count)
   if (fit$options$sigma == "problem") {
     spread <- c(draws_of(fit, "s_sigma")) * even_normals(count, sqrt(2))
-    draws$sharpness[, new] <- exp(-spread) / c(draws_of(fit, "sigma0"))
+    draws$inverse_sigma[, new] <- exp(-spread) / c(draws_of(fit, "sigma0"))
   }
   draws
 }

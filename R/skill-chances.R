@@ -1,35 +1,50 @@
 # Draws of what decides a solve, for some users or some problems. Levels are
 # taken about the labels' mean, since the kernel works in single precision.
 
+# With `tried`, only what decides success; otherwise also what decides a try.
 user_draws <- function(fit, users, draws, tried) {
   own <- function(name) draws_of(fit, name, users, draws)
-  names <- names(parameter_dims(fit))
-  list(
-    skill = own("pf") - difficulty_prior(fit)$origin,
-    user_odds = if (!tried) {
-      if ("q_skip" %in% names) {
-        1 / own("q_skip") - 1
-      } else if ("activity" %in% names) {
-        exp(own("activity"))
-      }
+  origin <- difficulty_prior(fit)$origin
+  c(
+    list(skill = own("pf") - origin),
+    if (!tried && has_popularity(fit)) {
+      list(
+        reach = own(first_parameter(fit, "reach", "pf")) - origin,
+        user_weight = exp(own("activity")),
+        user_mix = fit$options$mix$users[, users, drop = FALSE]
+      )
+    } else if (!tried && "q_skip" %in% names(fit$dims)) {
+      list(user_weight = 1 - own("q_skip"))
     }
   )
 }
 
 problem_draws <- function(fit, problems, draws, tried) {
-  own <- function(name) draws_of(fit, name, problems, draws)
-  list(
-    difficulty = own("d_true") - difficulty_prior(fit)$origin,
-    sharpness = 1 /
-      if (fit$options$sigma == "problem") {
-        own("sigma")
-      } else {
-        draws_of(fit, "sigma", 1, draws)
-      },
-    problem_odds = if (!tried && fit$options$attempts == "popularity") {
-      exp(own("popularity"))
+  own <- function(name) {
+    draws_of(fit, name, if (length(fit$dims[[name]])) problems else 1, draws)
+  }
+  c(
+    list(
+      difficulty = own("d_true") - difficulty_prior(fit)$origin,
+      inverse_sigma = 1 / own("sigma")
+    ),
+    if (!tried && has_popularity(fit)) {
+      list(
+        problem_weight = exp(own("popularity")),
+        problem_mix = fit$options$mix$problems[, problems, drop = FALSE],
+        inverse_s_try = 1 / own(first_parameter(fit, "s_try", "sigma")),
+        r = switch(
+          fit$options$failures,
+          some = own("r"),
+          0 * own("s_b") + (fit$options$failures == "all")
+        )
+      )
     }
   )
+}
+
+first_parameter <- function(fit, ...) {
+  intersect(c(...), names(fit$dims))[1]
 }
 
 # `user` and `problem` index the columns of `tables`. With `sizes`, consecutive
@@ -103,11 +118,13 @@ has_band <- function(fit) {
 }
 
 check_generative <- function(fit) {
+  check_current_model(fit)
   if (has_band(fit)) {
     fail(c(
       "A fit with a band cannot predict or simulate solves, since the band is
        drawn from them.",
-      i = "Fit with {.code band = Inf} or {.code attempts = \"popularity\"}."
+      i = "Fit with {.code band = Inf}, or with the default,
+           {.code attempts = \"popularity\"}."
     ))
   }
 }

@@ -32,7 +32,7 @@ judge_from_cells <- function(cells, names, sizes, difficulty, options) {
     problems = problems,
     label = label,
     cells = cells[!is.na(cells$user), ],
-    record = list(users_off_roster = sum(!users %in% roster))
+    record = list(table = TRUE, users_off_roster = sum(!users %in% roster))
   )
 }
 

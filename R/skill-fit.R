@@ -75,75 +75,20 @@
 #' head(ranking(fit))
 fit_skill <- function(
   data,
-  link = "probit",
+  link = NULL,
   skill_df = Inf,
   label_sd = NULL,
   band = NULL,
-  edges = "exact",
+  edges = NULL,
   sigma = "common",
-  attempts = "skip",
-  untouched = "unknown",
+  attempts = NULL,
+  untouched = NULL,
   try_rate = NULL,
   ...
 ) {
   check_judge(data)
   arguments <- mget(setdiff(names(formals()), c("data", "...")))
-  steps <- diff(sort(unique(data$label)))
-  label_sd <- label_sd %||% (data$scale / 10)
-  band <- band %||% max(data$scale / 5, stats::median(steps), na.rm = TRUE)
-  options <- list(
-    link = check_choice(link, c("probit", "logit")),
-    skill_df = check_number(skill_df, 0, above = TRUE, infinite = TRUE),
-    label_sd = check_number(label_sd, 0),
-    band = check_number(band, 0, infinite = TRUE),
-    edges = check_choice(edges, c("exact", "floating")),
-    sigma = check_choice(sigma, c("common", "problem")),
-    attempts = check_choice(attempts, c("skip", "popularity")),
-    untouched = check_choice(untouched, c("unknown", "skipped", "failed"))
-  )
-  options$try_rate <- check_try_rate(try_rate, options)
-  if (attempts == "popularity") {
-    options$band <- Inf
-  }
-  check_skill_options(data, options, arguments$band)
   settings <- sampler_settings(list(...), 200L, names(formals()))
+  options <- skill_options(data, arguments)
   run_fit(new_fit("skill_fit", data, options, arguments), settings)
-}
-
-check_try_rate <- function(try_rate, options) {
-  if (is.null(try_rate)) {
-    return(NULL)
-  }
-  if (options$attempts == "popularity" || options$untouched == "failed") {
-    fail("These options have no {.field q_skip}. Leave out {.arg try_rate}.")
-  }
-  check_number(try_rate, 1e-6, 0.99)
-}
-
-check_skill_options <- function(data, options, given_band) {
-  popularity <- options$attempts == "popularity"
-  if (
-    isTRUE(given_band < Inf) && (popularity || options$untouched != "unknown")
-  ) {
-    fail("These options have no band. Leave out {.arg band}.")
-  }
-  if (popularity && options$untouched == "failed") {
-    fail(
-      "Compulsory problems have no popularity. Leave out {.arg attempts} or
-       {.arg untouched}."
-    )
-  }
-  if (options$untouched == "skipped" && all(data$cells$solved, na.rm = TRUE)) {
-    fail(c(
-      "With untouched problems skipped and no failure recorded, nothing limits
-       anyone's skill.",
-      i = "Include the failed submissions, or leave out {.arg untouched}."
-    ))
-  }
-  if (!any(data$cells$solved, na.rm = TRUE)) {
-    fail(
-      "Nobody solved anything. Print the data, and check its verdicts, roster
-       and deadline."
-    )
-  }
 }

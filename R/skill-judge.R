@@ -70,6 +70,10 @@ is_sound_judge <- function(data) {
   )
 }
 
+is_table <- function(data) {
+  isTRUE(data$record$table)
+}
+
 solved_cells <- function(data) {
   keep <- which(data$cells$solved)
   list(user = data$cells$user[keep], problem = data$cells$problem[keep])

@@ -1,33 +1,23 @@
 # The skill model as the C code and the shared R code see it.
 
-#' @export
-parameter_dims.skill_fit <- function(fit) {
-  users <- length(fit$data$users)
-  problems <- length(fit$data$problems)
-  popularity <- identical(fit$options$attempts, "popularity")
-  skips <- !popularity && !identical(fit$options$untouched, "failed")
-  scalars <- function(...) rlang::rep_named(c(...), list(integer()))
-  c(
-    list(pf = users, d_true = problems),
-    if (skips) list(q_skip = users),
-    if (popularity) list(activity = users, popularity = problems),
-    scalars("mu_pf", "s_pf"),
-    if (identical(fit$options$sigma, "problem")) {
-      c(list(sigma = problems), scalars("sigma0", "s_sigma"))
-    } else {
-      scalars("sigma")
-    },
-    if (popularity) scalars("mu_a", "s_a", "slope", "s_b")
-  )
+has_popularity <- function(fit) {
+  identical(fit$options$attempts, "popularity")
 }
 
-# In the order of coordinate_transform in src/models/skill.h.
-skill_transforms <- list(
-  none = c("activity", "popularity", "mu_a", "slope"),
-  shift = c("pf", "d_true", "mu_pf"),
-  log = c("s_pf", "sigma", "sigma0", "s_sigma", "s_a", "s_b"),
-  logit = "q_skip"
-)
+# See migrate_fit().
+is_retired <- function(fit) {
+  identical(fit$options$attempts, "retired")
+}
+
+check_current_model <- function(fit) {
+  if (is_retired(fit)) {
+    fail(c(
+      "This needs the likelihood of hmcfit 0.1.0's popularity model, which has
+       been replaced.",
+      i = "Call {.fn update} on the fit to fit the new one."
+    ))
+  }
+}
 
 # The prior of each difficulty, in scaled units about `origin`. Rounding makes
 # the sampler's input, and so its draws, the same whatever the labels' unit.
@@ -41,126 +31,94 @@ difficulty_prior <- function(fit, label = fit$data$label) {
   list(origin = origin, mean = round(mean, 10), sd = round(sd, 10))
 }
 
-# The parameter and the transform of each unconstrained coordinate.
-skill_coordinates <- function(fit, prior = difficulty_prior(fit)) {
-  sizes <- sizes_of(parameter_dims(fit))
-  sizes[["d_true"]] <- sum(prior$sd > 0)
-  kinds <- rep(seq_along(skill_transforms), lengths(skill_transforms))
-  kind <- kinds[match(names(sizes), unlist(skill_transforms))]
+#' @export
+model_spec.skill_fit <- function(fit) {
+  check_current_model(fit)
+  data <- fit$data
+  prior <- difficulty_prior(fit)
+  guess <- rough_levels(data, prior)
+  side <- function(of_cell, level) {
+    list(of_cell = of_cell - 1L, level_guess = round(level, 10))
+  }
   list(
-    first = as.list(cumsum(sizes) - sizes),
-    transform = structure(
-      rep(kind, sizes),
-      levels = names(skill_transforms),
-      class = "factor"
+    model = "skill",
+    users = side(data$cells$user, guess$skill),
+    problems = side(data$cells$problem, guess$difficulty),
+    solved = data$cells$solved,
+    label = prior$mean,
+    label_sd = prior$sd,
+    rated = as.integer(!is.na(data$label)),
+    origin = prior$origin,
+    logit = fit$options$link == "logit",
+    own_sigmas = fit$options$sigma == "problem",
+    skill_df = fit$options$skill_df,
+    skip = if (!has_popularity(fit)) skip_spec(fit, guess),
+    popularity = if (has_popularity(fit)) popularity_spec(fit, guess)
+  )
+}
+
+# Where chains start, in the sampler's units: an unrated problem is harder the
+# fewer solved it, and a user is a little below their hardest solve.
+rough_levels <- function(data, prior) {
+  solved <- solve_counts(data)
+  rarity <- -stats::qnorm(rank(solved$problems) / (length(data$problems) + 1))
+  difficulty <- ifelse(is.na(data$label), prior$sd * rarity, prior$mean)
+  hardest <- hardest_solved(data, difficulty)
+  hardest[is.na(hardest)] <- min(difficulty)
+  list(
+    skill = hardest - 0.05,
+    difficulty = difficulty,
+    solved = solved,
+    in_reach = findInterval(hardest, sort(difficulty))
+  )
+}
+
+skip_spec <- function(fit, guess) {
+  tries <- (guess$solved$users + 1) / (guess$in_reach + 2)
+  c(
+    judge_sides(fit$data, fit$options),
+    list(
+      compulsory = fit$options$untouched == "failed",
+      prior_skips = 1 / (fit$options$try_rate %||% 0.5) - 1,
+      skip_guess = -stats::qlogis(tries)
     )
   )
 }
 
 #' @export
-model_spec.skill_fit <- function(fit) {
-  prior <- difficulty_prior(fit)
-  coordinates <- skill_coordinates(fit, prior)
-  cells <- fit$data$cells
-  sides <- judge_sides(fit$data, fit$options)
-  list(
-    model = "skill",
-    dim = length(coordinates$transform),
-    shift = prior$origin * (coordinates$transform == "shift"),
-    layout = coordinates$first,
-    transform = as.integer(coordinates$transform) - 1L,
-    users = c(sides$users, list(of_cell = cells$user - 1L)),
-    problems = c(sides$problems, list(of_cell = cells$problem - 1L)),
-    state = replace(as.integer(cells$solved), is.na(cells$solved), 2L),
-    label = prior$mean,
-    label_sd = prior$sd,
-    origin = prior$origin,
-    unrated = which(is.na(fit$data$label)) - 1L,
-    logit = fit$options$link == "logit",
-    skill_df = fit$options$skill_df,
-    prior_skips = 1 / (fit$options$try_rate %||% 0.5) - 1,
-    start = skill_start(fit, prior)
-  )
-}
-
-# A rough guess from the data, in the sampler's coordinates.
-skill_start <- function(fit, prior) {
-  data <- fit$data
-  solved <- solve_counts(data)
-  score <- function(x) stats::qnorm(rank(x) / (length(x) + 1))
-  level <- ifelse(
-    is.na(data$label),
-    -prior$sd * score(solved$problems),
-    prior$mean
-  )
-  skill <- hardest_solved(data, level)
-  skill[is.na(skill)] <- min(level)
-  in_reach <- findInterval(skill, sort(level))
-  tries <- stats::qlogis((solved$users + 1) / (in_reach + 2))
-  skill <- skill - 0.05
-  guess <- list(
-    pf = skill,
-    d_true = level[prior$sd > 0],
-    q_skip = -tries,
-    activity = tries,
-    popularity = 0 * level,
-    mu_pf = mean(skill),
-    s_pf = log(0.25),
-    sigma = rep(log(0.1), prod(parameter_dims(fit)$sigma)),
-    sigma0 = log(0.1),
-    s_sigma = log(0.3),
-    mu_a = mean(tries),
-    s_a = 0,
-    slope = 0,
-    s_b = 0
-  )
-  round(unlist(guess[names(parameter_dims(fit))], use.names = FALSE), 8)
-}
-
-#' @export
-unconstrain.skill_fit <- function(fit, spec, values) {
-  values$d_true <- values$d_true[difficulty_prior(fit)$sd > 0]
-  x <- unlist(values, use.names = FALSE)
-  transform <- skill_coordinates(fit)$transform
-  x[transform == "log"] <- log(x[transform == "log"])
-  x[transform == "logit"] <- stats::qlogis(x[transform == "logit"])
-  x
-}
-
-#' @export
-log_jacobian.skill_fit <- function(fit, upars) {
-  transform <- skill_coordinates(fit)$transform
-  logs <- transform == "log"
-  logits <- transform == "logit"
-  list(
-    value = sum(upars[logs], stats::dlogis(upars[logits], log = TRUE)),
-    gradient = logs - logits * tanh(upars / 2)
-  )
-}
-
-#' @export
 overview.skill_fit <- function(fit) {
-  dims <- parameter_dims(fit)
   list(
     title = c(
       paste0("Skill model: ", judge_size(fit$data), "."),
+      untouched_reading(fit),
       sprintf(
         "Parameters are in label units divided by %s; see ranking() and %s",
         format(fit$data$scale, digits = 4),
         "difficulties()."
       )
     ),
-    sampler = "HMC by blocks, with exact shift and stretch moves",
-    pars = names(dims)[lengths(dims) == 0]
+    sampler = "HMC by blocks, with exact moves of the whole scale",
+    pars = names(fit$dims)[lengths(fit$dims) == 0]
   )
 }
 
-#' @export
-iteration_seconds.skill_fit <- function(fit) {
-  sizes <- lengths(fit$data[c("users", "problems")])
-  on_mesh <- fit$options$sigma == "common" && fit$options$attempts == "skip"
-  1e-6 *
-    max(sum(sizes), 300) +
-    5e-9 * nrow(fit$data$cells) +
-    if (on_mesh) 0 else 5e-9 * prod(sizes)
+untouched_reading <- function(fit) {
+  options <- fit$options
+  what <- if (is_table(fit$data)) "Zeros" else "Untouched problems"
+  reading <- if (options$untouched != "unknown") {
+    options$untouched
+  } else if (has_popularity(fit)) {
+    "not tried, or too hard; problems differ in popularity"
+  } else {
+    paste0("skipped or failed", if (has_band(fit)) ", by the band")
+  }
+  paste0(
+    what,
+    " are read as ",
+    reading,
+    if (isTRUE(options$is_exam)) {
+      ", since nobody seems to skip (see `untouched`)"
+    },
+    "."
+  )
 }

@@ -19,7 +19,7 @@
 #' predict(fit, data.frame(user = "user01", problem = c("p01", "p30")))
 #' compare_users(fit, c("user01", "user02"))
 predict.skill_fit <- function(object, newdata = NULL, type = "success", ...) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   note_approximate(object)
   tried <- check_choice(type, c("success", "solved")) == "success"
@@ -33,7 +33,7 @@ predict.skill_fit <- function(object, newdata = NULL, type = "success", ...) {
 #' @rdname predict.skill_fit
 #' @export
 compare_users <- function(fit, users = NULL) {
-  check_fit(fit, "skill_fit")
+  fit <- check_fit(fit, "skill_fit")
   note_approximate(fit)
   users <- users %||% utils::head(best_first(user_table(fit, NULL))$user, 10)
   at <- unique(find_members(users, fit$data$users, "user"))

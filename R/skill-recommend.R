@@ -32,7 +32,7 @@ recommend <- function(
   candidates = NULL,
   together = FALSE
 ) {
-  check_fit(fit, "skill_fit")
+  fit <- check_fit(fit, "skill_fit")
   note_approximate(fit)
   target <- mode_chances[[check_choice(mode, names(mode_chances))]]
   n <- check_count(n)

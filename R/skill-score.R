@@ -1,8 +1,8 @@
 #' Score new users without a refit
 #'
-#' Samples each new user's skill against the fit's own draws of the problems and
-#' of the population, which the new users do not change. The fit decides the
-#' result.
+#' Works out each new user's skill given the fit's own draws of the problems and
+#' of the population, which the new users do not change. The user's parameters
+#' are integrated on a grid for each of 64 draws, so the result is repeatable.
 #'
 #' @param fit A fit from [fit_skill()].
 #' @param solves The new users' solves: a judge, or anything that [skill_data()]
@@ -15,36 +15,12 @@
 #' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
 #' score_users(fit, data.frame(user = "new", problem = c("p01", "p02", "p09")))
 score_users <- function(fit, solves, ...) {
-  check_fit(fit, "skill_fit")
+  fit <- check_fit(fit, "skill_fit")
   note_approximate(fit)
-  newcomers <- new_fit(
-    "skill_fit",
-    newcomer_judge(fit$data, solves, ...),
-    fit$options
-  )
-  count <- length(newcomers$data$users)
-  spec <- model_spec(newcomers)
-  spec$model <- "newcomers"
-  spec$frozen <- frozen_draws(fit, newcomers)
-  settings <- sampler_settings(
-    list(
-      chains = 2,
-      iter = 560,
-      warmup = 60,
-      seed = fit$sampler$seed,
-      cores = cores_for(count * 1e4)
-    ),
-    0
-  )
-  draws <- run_briefly(spec, settings, seq_len(2 * count))
-  found <- summarise_array(
-    draws,
-    seq_len(2 * count),
-    diagnose = FALSE,
-    cores = settings$cores
-  )$overall
+  newcomers <- with_users(fit, newcomer_judge(fit, solves, ...))
+  points <- newcomer_points(fit, newcomers)
   skills <- interval_table(
-    found[seq_len(count), , drop = FALSE] * fit$data$scale,
+    describe_draws(on_reported_scale(fit, points$pf, points$draws)),
     "skill"
   )
   others <- user_table(fit, NULL)
@@ -59,13 +35,17 @@ score_users <- function(fit, solves, ...) {
     skills,
     rank_lower95 = ranked * place(skills$upper95),
     rank_upper95 = ranked * place(skills$lower95),
-    q_skip = unname(found[count + seq_len(count), "50%"]),
+    q_skip = median_skips(fit, function(name) {
+      describe_draws(points[[name]])[, "50%"]
+    }),
     solved
   ))
 }
 
 # The new users' cells, on the fit's problems.
-newcomer_judge <- function(data, solves, ...) {
+newcomer_judge <- function(fit, solves, ...) {
+  check_current_model(fit)
+  data <- fit$data
   if (inherits(solves, "skill_data")) {
     check_no_dots(...)
     check_judge(solves)
@@ -79,7 +59,8 @@ newcomer_judge <- function(data, solves, ...) {
     }
     solves <- skill_data(solves, dates, ...)
   }
-  at <- match(solves$problems, data$problems)
+  offered <- fit$options$offered %||% TRUE
+  at <- match(solves$problems, replace(data$problems, !offered, NA))
   if (all(is.na(at))) {
     fail(
       "No problem in {.arg solves} is in the fit, which has
@@ -88,30 +69,52 @@ newcomer_judge <- function(data, solves, ...) {
   }
   if (anyNA(at)) {
     cli::cli_inform(
-      "Left out problems that the fit does not have:
+      "Left out problems of which the fit has no record:
        {some_of(solves$problems[is.na(at)])}."
     )
   }
   data$users <- solves$users
   data$cells <- solves$cells
   data$cells$problem <- at[data$cells$problem]
-  data$cells <- data$cells[!is.na(data$cells$problem), ]
+  unread <- identical(fit$options$failures, "none") &
+    data$cells$solved %in% FALSE
+  if (any(unread)) {
+    cli::cli_inform(
+      "The fit's log has no failures, so the {sum(unread)} in {.arg solves}
+       count{?s/} as untouched."
+    )
+  }
+  data$cells <- data$cells[!is.na(data$cells$problem) & !unread, ]
   data
 }
 
-# A column for each of some draws, laid out as the newcomers' own draws would
-# be.
-frozen_draws <- function(fit, newcomers) {
-  draws <- spread_draws(fit, 128)
-  dims <- parameter_dims(newcomers)
-  t(do.call(
-    cbind,
-    lapply(names(dims), function(name) {
-      if (name %in% c("pf", "q_skip", "activity")) {
-        matrix(0.5, length(draws), dims[[name]])
-      } else {
-        draws_of(fit, name, TRUE, draws)
-      }
-    })
-  ))
+# The fit's model, for other users of the same problems.
+with_users <- function(fit, data) {
+  fit$data <- data
+  if (has_popularity(fit)) {
+    fit$options$mix$users <- user_interests(data, fit$options$mix)
+  }
+  fit
+}
+
+# For each of the users' parameters, a matrix with a column a user and a row a
+# point of their posterior. `draws` has the fit's draw behind each row.
+newcomer_points <- function(fit, newcomers, each = 32L) {
+  draws <- spread_draws(fit, 64)
+  users <- length(newcomers$data$users)
+  own <- intersect(names(fit$dims), c("pf", "q_skip", "reach", "activity"))
+  frozen <- unlist(lapply(names(fit$dims), function(name) {
+    if (name %in% own) {
+      numeric(length(draws) * users)
+    } else {
+      draws_of(fit, name, TRUE, draws)
+    }
+  }))
+  dim(frozen) <- c(length(draws), 1, length(frozen) / length(draws))
+  options <- list(points = each, cores = cores_for(users * 2e4))
+  points <- .Call(ffi_score_users, model_spec(newcomers), frozen, options)
+  c(
+    stats::setNames(asplit(points, 3), own),
+    list(draws = rep(draws, each = each))
+  )
 }

@@ -20,40 +20,38 @@
 #' head(ranking(fit))
 #' head(difficulties(fit))
 ranking <- function(fit, min_solved = NULL) {
-  check_fit(fit, "skill_fit")
+  fit <- check_fit(fit, "skill_fit")
   note_approximate(fit)
-  table <- user_table(fit, min_solved)
+  twin <- first_twins(fit$data)
+  table <- user_table(fit, min_solved, twin)
   ranked <- which(!is.na(table$rank))
-  bounds <- rank_bounds(fit, ranked)
-  table$rank_lower95[ranked] <- bounds[, 1]
-  table$rank_upper95[ranked] <- bounds[, 2]
+  bounds <- pool_twins(rank_bounds(fit, ranked), twin[ranked])
+  table$rank_lower95[ranked] <- as.integer(floor(bounds[, 1]))
+  table$rank_upper95[ranked] <- as.integer(ceiling(bounds[, 2]))
   best_first(table)
 }
 
 #' @rdname ranking
 #' @export
 difficulties <- function(fit) {
-  check_fit(fit, "skill_fit")
+  fit <- check_fit(fit, "skill_fit")
   note_approximate(fit)
   data.frame(
     problem = fit$data$problems,
     label = fit$data$label,
-    interval_table(
-      stored_summary(fit, "d_true") * fit$data$scale,
-      "difficulty"
-    ),
+    interval_table(level_quantiles(fit, "d_true"), "difficulty"),
     solved = solve_counts(fit$data)$problems
   )
 }
 
 # ranking() in the data's order, without the costly interval for the rank.
-user_table <- function(fit, min_solved) {
+user_table <- function(fit, min_solved, twin = first_twins(fit$data)) {
   solved <- solve_counts(fit$data)$users
   min_solved <- min_solved %||% usual_min_solved(solved)
-  skills <- interval_table(stored_summary(fit, "pf") * fit$data$scale, "skill")
+  skills <- interval_table(pool_twins(level_quantiles(fit, "pf"), twin), "skill")
   ranked <- solved >= check_number(min_solved, 0)
   data.frame(
-    rank = rank(ifelse(ranked, -skills$skill, NA), "keep", "first"),
+    rank = rank(ifelse(ranked, -skills$skill, NA), "keep", "min"),
     user = fit$data$users,
     skills,
     rank_lower95 = NA_integer_,
@@ -67,20 +65,22 @@ usual_min_solved <- function(solved) {
   min(5, stats::median(solved) / 10)
 }
 
-median_skips <- function(fit) {
-  median_of <- function(name) {
-    if (name %in% fit$dropped) {
-      NA_real_
-    } else {
-      unname(stored_summary(fit, name)[, "50%"])
-    }
-  }
-  if (fit$options$attempts == "popularity") {
+# `median_of` gives the users' medians of one of their parameters.
+median_skips <- function(fit, median_of = stored_medians(fit)) {
+  unname(if (is_retired(fit)) {
     stats::plogis(-median_of("activity"))
+  } else if (has_popularity(fit)) {
+    easy_skips(fit, median_of("activity"), stored_medians(fit)("slope"))
   } else if (fit$options$untouched == "failed") {
     0
   } else {
     median_of("q_skip")
+  })
+}
+
+stored_medians <- function(fit) {
+  function(name) {
+    if (name %in% fit$dropped) NA_real_ else stored_summary(fit, name)[, "50%"]
   }
 }
 
@@ -95,6 +95,24 @@ rank_bounds <- function(fit, users) {
     ffi_rank_rows,
     draws_of(fit, "pf", users, spread_draws(fit, 1000))
   )
-  bounds <- column_quantiles(ranks, c(0.025, 0.975))
-  cbind(as.integer(floor(bounds[, 1])), as.integer(ceiling(bounds[, 2])))
+  column_quantiles(ranks, c(0.025, 0.975))
+}
+
+# For each user, the first one with the same record. Sums of weights that differ
+# by problem and outcome tell records apart.
+first_twins <- function(data) {
+  cells <- data$cells
+  kind <- match(cells$solved, c(TRUE, FALSE, NA))
+  kinds <- seq_len(3 * length(data$problems))
+  key <- complex(length(data$users))
+  weights <- round(2^28 * cbind(sin(kinds^1.5), cos(kinds^1.7)))
+  sums <- rowsum(weights[3L * (cells$problem - 1L) + kind, , drop = FALSE], cells$user)
+  key[as.integer(rownames(sums))] <- complex(real = sums[, 1], imaginary = sums[, 2])
+  match(key, key)
+}
+
+# Twins have one posterior, so only Monte Carlo error could part them.
+pool_twins <- function(table, twin) {
+  group <- match(twin, unique(twin))
+  (rowsum(table, group) / tabulate(group))[group, , drop = FALSE]
 }

@@ -26,7 +26,7 @@ dkappa <- function(kappa, prior = prior_horseshoe(), a = 1) {
     refuse(kappa, "kappa", "numbers")
   }
   kappa <- plain_numbers(kappa)
-  density <- is.na(kappa) + 0
+  density <- 0 * kappa
   for (batch in in_batches(length(kappa), 32)) {
     density[batch] <- kappa_density(kappa[batch], prior, a)
   }

@@ -1,15 +1,5 @@
 # The regression model as the C code and the shared R code see it.
 
-#' @export
-parameter_dims.sparse_fit <- function(fit) {
-  count <- ncol(fit$data$x)
-  c(
-    if (isTRUE(fit$data$intercept)) list(alpha = integer()),
-    list(beta = count, lambda = count, tau = integer(), sigma = integer()),
-    if (has_slab(fit)) list(c = integer())
-  )
-}
-
 has_slab <- function(fit) {
   isTRUE(is.finite(fit$options$prior$slab_scale))
 }
@@ -53,9 +43,7 @@ model_spec.sparse_fit <- function(fit) {
   }
   output_of <- function(kind) which(role == kind) - 1L + design$intercept
   list(
-    model = "sparse",
-    shift = 0,
-    dim = length(reduced$base) + 2 * ncol(reduced$x) + 2 + has_slab(fit),
+    model = "regression",
     x = reduced$x,
     y = reduced$y,
     observations = reduced$observations,
@@ -115,70 +103,11 @@ tau_limit <- function(fit, reduced) {
   reduced$observations / spare / sqrt(nrow(fit$data$x))
 }
 
-# The penalised coefficients' prior sds, from the sampler's own scales.
-prior_sds <- function(lambda, scales) {
-  1 / sqrt((lambda * scales[["tau"]])^-2 + sum(scales[-(1:2)]^-2))
-}
-
-#' @export
-unconstrain.sparse_fit <- function(fit, spec, values) {
-  penalised <- fit$data$columns$role == "penalised"
-  coefficients <- c(values$alpha, values$beta)
-  scales <- unlist(values[intersect(c("tau", "sigma", "c"), names(values))]) /
-    spec$y_unit
-  lambda <- values$lambda[penalised]
-  # Coefficients are held relative to the scales, so a start for them needs
-  # both.
-  if (!all(is.na(coefficients))) {
-    coefficients[is.na(coefficients)] <- 0
-    scales[is.na(scales)] <- 1
-    lambda[is.na(lambda)] <- 1
-  }
-  beta <- coefficients[spec$beta_at + 1] / spec$beta_unit
-  noise <- coefficients[spec$flat_at + 1] -
-    spec$flat_base -
-    colSums(spec$flat_by_beta * beta)
-  if (length(noise) > 0) {
-    noise <- backsolve(t(spec$flat_by_noise), noise) / scales[["sigma"]]
-  }
-  point <- unname(c(
-    noise,
-    beta / prior_sds(lambda, scales),
-    log(lambda),
-    log(scales)
-  ))
-  if (anyNA(coefficients)) {
-    point[seq_len(length(noise) + length(beta))] <- NA
-  }
-  point
-}
-
-#' @export
-log_jacobian.sparse_fit <- function(fit, upars) {
-  count <- sum(fit$data$columns$role == "penalised")
-  flats <- length(upars) - 2 * count - 2 - has_slab(fit)
-  logs <- upars[-seq_len(flats + count)]
-  lambda <- exp(logs[seq_len(count)])
-  scales <- rlang::set_names(
-    exp(logs[-seq_len(count)]),
-    c("tau", "sigma", if (has_slab(fit)) "c")
-  )
-  sds <- prior_sds(lambda, scales)
-  plain <- (sds / lambda / scales[["tau"]])^2
-  list(
-    value = sum(logs, log(sds), flats * log(scales[["sigma"]])),
-    gradient = c(
-      numeric(flats + count),
-      1 + c(plain, sum(plain), flats, if (has_slab(fit)) sum(1 - plain))
-    )
-  )
-}
-
 #' @export
 overview.sparse_fit <- function(fit) {
   design <- fit$data
   shown <- sort(leading_terms(fit, 10))
-  scalars <- intersect(c("tau", "sigma", "c"), names(parameter_dims(fit)))
+  scalars <- intersect(c("tau", "sigma", "c"), names(fit$dims))
   list(
     title = c(
       sprintf(
@@ -211,10 +140,4 @@ overview.sparse_fit <- function(fit) {
 leading_terms <- function(fit, count) {
   effect <- stored_summary(fit, "beta")[, "mean"] * fit$data$columns$unit
   utils::head(order(-abs(effect)), count)
-}
-
-#' @export
-iteration_seconds.sparse_fit <- function(fit) {
-  count <- ncol(fit$data$x)
-  5e-7 * count + 1e-10 * min(dim(fit$data$x))^2 * count
 }

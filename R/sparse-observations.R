@@ -92,9 +92,12 @@ held_out_log_lik.sparse_fit <- function(fit, held, settings) {
   design$x <- design$x[-held, , drop = FALSE]
   design$y <- design$y[-held]
   without <- suppressMessages(fit_design(design, settings, fit$options))
-  regression_log_lik(
-    without,
-    fit$data$x[held, , drop = FALSE],
-    fit$data$y[held]
+  list(
+    log_lik = regression_log_lik(
+      without,
+      fit$data$x[held, , drop = FALSE],
+      fit$data$y[held]
+    ),
+    converged = length(complaints(without)) == 0
   )
 }

@@ -23,7 +23,7 @@ predict.sparse_fit <- function(
   level = 0.95,
   ...
 ) {
-  check_fit(object)
+  object <- check_fit(object)
   check_no_dots(...)
   note_approximate(object)
   interval <- check_choice(interval, c("none", "credible", "prediction"))
@@ -52,7 +52,7 @@ predict.sparse_fit <- function(
 #' @rdname predict.sparse_fit
 #' @export
 coef.sparse_fit <- function(object, ...) {
-  check_fit(object)
+  object <- check_fit(object)
   design <- object$data
   note_approximate(object)
   means <- variable_summaries(

@@ -22,7 +22,7 @@
 #' select_variables(fit, "kappa")
 #' plot(fit, "shrinkage")
 shrinkage <- function(fit, level = 0.95) {
-  check_fit(fit, "sparse_fit")
+  fit <- check_fit(fit, "sparse_fit")
   probs <- central_probs(level)
   note_approximate(fit)
   kept <- 0
@@ -65,7 +65,7 @@ print.sparse_shrinkage <- function(x, digits = 3, ...) {
 #' @rdname shrinkage
 #' @export
 select_variables <- function(fit, method = "interval", level = 0.95) {
-  check_fit(fit, "sparse_fit")
+  fit <- check_fit(fit, "sparse_fit")
   note_approximate(fit)
   names <- fit$data$columns$name
   probs <- central_probs(level)

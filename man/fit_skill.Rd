@@ -6,14 +6,14 @@
 \usage{
 fit_skill(
   data,
-  link = "probit",
+  link = NULL,
   skill_df = Inf,
   label_sd = NULL,
   band = NULL,
-  edges = "exact",
+  edges = NULL,
   sigma = "common",
-  attempts = "skip",
-  untouched = "unknown",
+  attempts = NULL,
+  untouched = NULL,
   try_rate = NULL,
   ...
 )

@@ -33,6 +33,8 @@ with \code{NA} in the columns that the algorithm does not have, and
 
 \code{as_stanfit()} gives a stanfit with the same draws, for functions such as
 \code{rstan::stan_trace()} that take nothing else. It has no compiled model.
+Unless the fit is by NUTS, rstan's functions that read NUTS's record, such
+as \code{check_hmc_diagnostics()}, stop and say that they do not apply.
 }
 \description{
 The sampler's record, and a real stanfit

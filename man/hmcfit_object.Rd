@@ -27,10 +27,20 @@ cache keep it whole. Read it through its functions: \code{\link[=print]{print()}
 \details{
 Editing a fit's parts is refused by the next function that reads it.
 
-\code{print()} ends with a verdict. A fit has converged if, over every sampled
-parameter and \code{lp__}, the largest Rhat is at most 1.01, the smallest bulk ESS
-is at least 100 a chain, and no transition diverged. A fit that has not also
-warns, with a condition of class \code{hmcfit_unconverged}.
+\code{print()} ends with a verdict. A fit has converged if all of these hold:
+\itemize{
+\item Over every sampled parameter and \code{lp__}, Rhat (how much the chains differ)
+is at most 1.01, and the bulk and tail effective sample sizes (ESS) are at
+least 100 a chain.
+\item Under NUTS, no transition diverged and each chain's E-BFMI is at least 0.2.
+Transitions that reached \code{max_treedepth} are counted in the verdict, but
+only cost speed.
+\item Under HMC by blocks, which takes thousands of trajectories an iteration and
+retries with finer ones, no block diverged in over 2\% of its own.
+}
+
+A fit that has not converged also warns, with a condition of class
+\code{hmcfit_unconverged}.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 40, problems = 30))

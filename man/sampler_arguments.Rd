@@ -48,10 +48,17 @@ Every \verb{fit_*()} function takes these through \code{...}, with the meanings 
 they have in rstan. Any other name is an error.
 }
 \details{
-By default a fit keeps 1,000 draws a chain. If \code{iter}, \code{warmup}, \code{thin} and
-\code{algorithm} are all left alone and the chains have not mixed, they are run
-again 4 and then 16 times as long, thinned to the same size, provided that
-the size of the data suggests no more than a few CPU minutes.
+By default a fit keeps 1,000 draws a chain, or fewer if those would take over
+5 GB. Under \code{algorithm = "auto"} an iteration is one or more sweeps over the
+parameters. Each chain chooses how many during its warm-up, from the
+autocorrelation that it measures there.
+
+If \code{iter}, \code{warmup}, \code{thin} and \code{algorithm} are all left alone and the chains
+have not converged, they are continued to twice the length, again and again,
+and thinned to the same size. That stops at a bound on work: 16 sweeps for
+each kept draw, or more for a tiny model (up to 800,000 arithmetic steps a
+draw) and fewer for a huge one (60 million steps). No clock is involved, so a
+seed decides the draws.
 
 If you have set a \code{future::plan()}, chains go to its workers, which need
 hmcfit installed. On like processors the draws are the same as from threads.

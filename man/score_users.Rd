@@ -19,9 +19,9 @@ Rows like \code{\link[=ranking]{ranking()}}'s. A rank is the place that the user
 among the fit's ranked users.
 }
 \description{
-Samples each new user's skill against the fit's own draws of the problems and
-of the population, which the new users do not change. The fit decides the
-result.
+Works out each new user's skill given the fit's own draws of the problems and
+of the population, which the new users do not change. The user's parameters
+are integrated on a grid for each of 64 draws, so the result is repeatable.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 40, problems = 30))

@@ -5,11 +5,33 @@
 #include <stddef.h>
 
 #include "math/rng.h"
+#include "math/small-matrix.h"
 
-/* All that a sampler knows of a model. `x` is a point on the unconstrained
- * scale, and `work` is one chain's scratch space, made by `new_work`. */
+/* All that the rest of the code knows of a model. `x` is a point on the
+ * unconstrained scale, and its entries are coordinates. `outputs` are the
+ * values of the parameters, one after another, each in column-major order.
+ * `work` is one thread's scratch space, made by `new_work`. */
 
-enum { MAX_BLOCK_DIM = 3 };
+enum { MAX_RANK = 3, MAX_PARAMETERS = 20, MAX_BLOCK_DIM = SMALL_DIM };
+
+typedef struct {
+  const char *name;
+  size_t rank, dims[MAX_RANK];
+} parameter;
+
+typedef struct {
+  parameter items[MAX_PARAMETERS];
+  size_t count, outputs;
+} parameter_list;
+
+/* Returns the place of its first element among the outputs. */
+static inline size_t add_parameter(parameter_list *list, parameter next) {
+  size_t size = 1;
+  for (size_t i = 0; i < next.rank; i++) size *= next.dims[i];
+  list->items[list->count++] = next;
+  list->outputs += size;
+  return list->outputs - size;
+}
 
 /* Small blocks of coordinates that are independent given all the others. A
  * large group's blocks may be moved by several threads, each with its own work.
@@ -38,26 +60,39 @@ typedef struct {
 
 typedef struct {
   size_t dim;
-  size_t outputs;
+  parameter_list parameters;
+  /* Optional: users see the unconstrained vector as x + origin. */
+  const double *origin;
   const void *data;
   void *(*new_work)(const void *data);
-  /* Includes the Jacobian of `constrain`, and overwrites `gradient`. */
+
+  void (*constrain)(void *work, const double *x, double *outputs);
+  /* Its inverse. An output that is NaN gives NaN, and one outside its range an
+   * infinite coordinate. It returns any other fault, in words, or NULL. */
+  const char *(*unconstrain)(void *work, const double *outputs, double *x);
+  /* Of `constrain`. It overwrites `gradient`, as the next does. */
+  double (*log_jacobian)(void *work, const double *x, double *gradient);
+  /* Includes that Jacobian. */
   double (*log_density)(void *work, const double *x, double *gradient);
   /* Optional: the same without the gradient, if that is much quicker. */
   double (*log_density_alone)(void *work, const double *x);
   void (*start)(void *work, rng *random, double *x);
-  void (*constrain)(void *work, const double *x, double *outputs);
 
-  /* Optional: what `algorithm = "auto"` does in a sweep, in this order. */
-  /* Any update that leaves the posterior invariant. It returns the new log
-   * density, or NaN if it does not know it. It may tune itself while
-   * `adapting`. */
-  double (*exact_moves)(void *work, rng *random, bool adapting, double *x);
+  /* A sweep of `algorithm = "auto"` is the exact moves, if any, and then an HMC
+   * update of each block of each group. */
+
+  /* Repeats, `sweeps` times, any update that leaves the posterior invariant. It
+   * returns the new log density, or NaN if it does not know it. It may tune
+   * itself while `adapting`. */
+  double (*exact_moves)(void *work, rng *random, bool adapting, size_t sweeps,
+                        double *x);
   const block_group *groups;
   size_t group_count;
-  /* Sweeps an iteration: more where they are cheap but mix slowly, and none
-   * if "auto" is to be NUTS. */
-  size_t sweeps;
+  /* Optional: the coordinates that a further update may move all together,
+   * along the directions in which the blocks are slowest. */
+  const bool *moves_jointly;
+  /* Roughly how many arithmetic steps a sweep takes. */
+  double sweep_work;
 } model;
 
 #endif

@@ -1,5 +1,7 @@
 #include "math/interpolate.h"
 
+#include <math.h>
+
 /* One over the product of a node's distances from the others. */
 static const double NODE_FACTOR[STENCIL] = {-1.0 / 5040, 1.0 / 720,  -1.0 / 240,
                                             1.0 / 144,   -1.0 / 144, 1.0 / 240,
@@ -28,7 +30,7 @@ double interpolate(const double *values, double position, double *slope) {
   return sum;
 }
 
-void spread_point(double *weights, double position) {
+size_t stencil_weights(double position, double *weights) {
   const size_t first = first_node(position);
   const double offset = position - (double)first;
   double before[STENCIL], product = 1;
@@ -41,7 +43,31 @@ void spread_point(double *weights, double position) {
 #pragma GCC unroll 8
   for (size_t back = 0; back < STENCIL; back++) {
     const size_t i = STENCIL - 1 - back;
-    weights[first + i] += before[i] * product;
+    weights[i] = before[i] * product;
     product *= offset - (double)i;
   }
+  return first;
+}
+
+/* Nodes are whole multiples of a spacing with few bits, so single precision
+ * holds them exactly and they do not move with the ends of the range. */
+bool lay_nodes(even_nodes *self, const float *points, size_t count,
+               double spacing, size_t capacity, float *places) {
+  int exponent;
+  const double fraction = frexp(spacing, &exponent);
+  self->spacing = ldexp(floor(fraction * 256), exponent - 8);
+  float lowest = INFINITY, highest = -INFINITY;
+  for (size_t i = 0; i < count; i++) {
+    if (!isfinite(points[i])) return false;
+    lowest = points[i] < lowest ? points[i] : lowest;
+    highest = points[i] > highest ? points[i] : highest;
+  }
+  const double first = floor(lowest / self->spacing) - STENCIL / 2.0;
+  const double last = ceil(highest / self->spacing) + STENCIL / 2.0;
+  if (!(last - first < (double)capacity && fabs(first) < 1e4)) return false;
+  self->count = (size_t)(last - first) + 1;
+  self->first = first * self->spacing;
+  for (size_t i = 0; i < self->count; i++)
+    places[i] = (float)((first + (double)i) * self->spacing);
+  return true;
 }

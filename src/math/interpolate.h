@@ -15,7 +15,23 @@ static inline bool stencil_fits(double position, size_t nodes) {
 /* The value at `position`, and its derivative in `slope`. */
 double interpolate(const double *values, double position, double *slope);
 
-/* The transpose: adds to each node its weight in the value at `position`. */
-void spread_point(double *weights, double position);
+/* Writes each of the nearest nodes' weights in the value at `position`, and
+ * returns the first of those nodes. */
+size_t stencil_weights(double position, double *weights);
+
+/* Evenly spaced nodes, for interpolating on the real line. */
+typedef struct {
+  size_t count;
+  double first, spacing;
+} even_nodes;
+
+/* Covers the range of `points`, a little closer than `spacing` apart, and
+ * writes each node to `places`. False if that takes over `capacity`. */
+bool lay_nodes(even_nodes *self, const float *points, size_t count,
+               double spacing, size_t capacity, float *places);
+
+static inline double node_position(const even_nodes *self, float point) {
+  return (point - self->first) / self->spacing;
+}
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "math/vector.h"
-#include "runtime/memory.h"
+#include "runtime/host.h"
 
 matrix matrix_new(size_t rows, size_t columns) {
   return (matrix){NEW(double, padded(rows) * padded(columns)), rows, columns,
@@ -26,14 +26,14 @@ void solve_lower(const matrix *factor, double *x) {
   for (size_t j = 0; j < factor->rows; j++) {
     const double *below = column(factor, j) + j;
     x[j] /= below[0];
-    kernels->add_scaled(x + j + 1, -x[j], below + 1, factor->rows - j - 1);
+    kernels()->add_scaled(x + j + 1, -x[j], below + 1, factor->rows - j - 1);
   }
 }
 
 void solve_upper(const matrix *factor, double *x) {
   for (size_t j = factor->rows; j-- > 0;) {
     const double *below = column(factor, j) + j;
-    x[j] -= kernels->dot(below + 1, x + j + 1, factor->rows - j - 1);
+    x[j] -= kernels()->dot(below + 1, x + j + 1, factor->rows - j - 1);
     x[j] /= below[0];
   }
 }

@@ -1,7 +1,7 @@
 #ifndef HMCFIT_MATH_MATRIX_H
 #define HMCFIT_MATH_MATRIX_H
 
-#include "kernels/kernels.h"
+#include "math/kernels.h"
 
 /* Column-major matrices whose columns are padded with zeros to whole tiles. R's
  * BLAS is not used: it may be the slow reference build, or start threads inside
@@ -14,6 +14,10 @@ static inline size_t padded(size_t count) {
 /* A zeroed matrix, and a copy of an unpadded one. */
 matrix matrix_new(size_t rows, size_t columns);
 matrix matrix_from(const double *values, size_t rows, size_t columns);
+
+static inline matrix first_columns(const matrix *self, size_t count) {
+  return (matrix){self->values, self->rows, count, self->stride};
+}
 
 void matrix_zero(const matrix *self);
 

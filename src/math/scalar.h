@@ -15,6 +15,11 @@ static inline double logistic(double x) {
   return 1 / (1 + exp(-x));
 }
 
+/* Below zero it is infinite, so that NaN is left to mean "not given". */
+static inline double log_in_range(double x) {
+  return x < 0 ? -INFINITY : log(x);
+}
+
 static inline double log1p_exp(double x) {
   return x > 0 ? x + log1p(exp(-x)) : log1p(exp(x));
 }

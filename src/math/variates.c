@@ -23,7 +23,8 @@ double rng_log_gamma(rng *self, double shape) {
 }
 
 /* A gamma's square root is nearly normal, with sd 1/2. Adler's overrelaxation
- * of that normal is the proposal. */
+ * of that normal is the proposal. It is reversible for the normal, so the
+ * Metropolis ratio is that of the gamma over the normal. */
 gamma_draw rng_reflect_gamma(rng *self, double shape, double log_from) {
   const double overshoot = 0.9, noise = sqrt(1 - square(overshoot)) / 2;
   const double centre = sqrt(shape - 0.25), from = exp(log_from / 2);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-#include "runtime/memory.h"
+#include "runtime/host.h"
 
 /* The Hungarian method, by shortest augmenting paths. Index `size` is a spare
  * slot, from which each new label sets out, and also stands for no label. */

@@ -1,10 +1,10 @@
 #include "posterior/mixing.h"
 
-#include "kernels/kernels.h"
 #include "math/fft.h"
+#include "math/kernels.h"
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "runtime/memory.h"
+#include "runtime/host.h"
 
 /* Chains that mix need a few lags, which are cheapest one by one. */
 enum { DIRECT_LAGS = 512 };
@@ -26,8 +26,8 @@ void mixing_measure(mixing *self) {
   double mean = 0, between = 0, squares = 0;
   for (size_t c = 0; c < self->chains; c++) {
     double *x = self->series + c * self->length;
-    const double chain_mean = kernels->centre(x, self->length);
-    squares += kernels->dot(x, x, self->length);
+    const double chain_mean = kernels()->centre(x, self->length);
+    squares += kernels()->dot(x, x, self->length);
     const double change = chain_mean - mean;
     mean += change / (double)(c + 1);
     between += change * (chain_mean - mean);
@@ -64,7 +64,7 @@ static double correlation_at(mixing *self, size_t lag) {
   double products = lag >= DIRECT_LAGS ? self->covariance[lag] : 0;
   for (size_t c = 0; lag < DIRECT_LAGS && c < self->chains; c++) {
     const double *x = self->series + c * self->length;
-    products += kernels->dot(x, x + lag, self->length - lag);
+    products += kernels()->dot(x, x + lag, self->length - lag);
   }
   const double covariance = products / (double)(self->chains * self->length);
   return 1 - (self->within - covariance) / self->pooled;

@@ -3,7 +3,7 @@
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "posterior/assignment.h"
-#include "runtime/memory.h"
+#include "runtime/host.h"
 
 /* Rows are taken a cacheful at a time. */
 enum { STRETCH = 256 };
@@ -32,7 +32,7 @@ const size_t *match_labels(matcher *self, const matrix *draw,
     const size_t count = smaller(STRETCH, draw->rows - first);
     for (size_t label = 0; label < labels; label++) {
       for (size_t slot = 0; slot < labels; slot++) {
-        self->gain[label * labels + slot] += kernels->dot(
+        self->gain[label * labels + slot] += kernels()->dot(
             column(draw, label) + first, column(target, slot) + first, count);
       }
     }
@@ -41,19 +41,21 @@ const size_t *match_labels(matcher *self, const matrix *draw,
   return self->label_in;
 }
 
-void harden(const matrix *shares) {
-  for (size_t n = 0; n < shares->rows; n++) {
+void harden(const matrix *responsibilities) {
+  for (size_t n = 0; n < responsibilities->rows; n++) {
     size_t best = 0;
-    for (size_t k = 1; k < shares->columns; k++) {
-      best = column(shares, k)[n] > column(shares, best)[n] ? k : best;
+    for (size_t k = 1; k < responsibilities->columns; k++) {
+      best = column(responsibilities, k)[n] > column(responsibilities, best)[n]
+                 ? k
+                 : best;
     }
-    for (size_t k = 0; k < shares->columns; k++)
-      column(shares, k)[n] = k == best;
+    for (size_t k = 0; k < responsibilities->columns; k++)
+      column(responsibilities, k)[n] = k == best;
   }
 }
 
 void take_mean_logs(const matrix *sums, double draws) {
   const size_t count = sums->stride * sums->columns;
-  kernels->multiply(sums->values, 1 / draws, sums->values, NULL, count);
-  kernels->take_logs(sums->values, count, LEAST_MEMBERSHIP);
+  kernels()->multiply(sums->values, 1 / draws, sums->values, NULL, count);
+  kernels()->take_logs(sums->values, count, LEAST_MEMBERSHIP);
 }

@@ -21,7 +21,7 @@ const size_t *match_labels(matcher *self, const matrix *draw,
                            const matrix *target);
 
 /* Sets each row's largest entry to 1, and the others to 0. */
-void harden(const matrix *shares);
+void harden(const matrix *responsibilities);
 
 /* Turns sums of memberships into Stephens's target. */
 void take_mean_logs(const matrix *sums, double draws);

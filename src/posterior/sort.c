@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "math/scalar.h"
+#include "runtime/host.h"
 
 enum { DIGIT_BITS = 11, DIGITS = 3, BUCKETS = 1 << DIGIT_BITS };
 
@@ -62,4 +63,16 @@ void sort_values(const double *x, size_t count, ranked *sorted, ranked *spare) {
     to = emptied;
   }
   settle_ties(sorted, count);
+}
+
+void rank_rows(const double *x, size_t rows, size_t columns, double *ranks) {
+  double *values = NEW(double, columns);
+  ranked *sorted = NEW(ranked, columns), *spare = NEW(ranked, columns);
+  for (size_t r = 0; r < rows; r++) {
+    for (size_t c = 0; c < columns; c++) values[c] = x[c * rows + r];
+    sort_values(values, columns, sorted, spare);
+    for (size_t c = 0; c < columns; c++)
+      ranks[sorted[c].index * rows + r] = (double)(columns - c);
+    check_interrupt();
+  }
 }

@@ -13,4 +13,8 @@ typedef struct {
  * index. `spare` is as long. */
 void sort_values(const double *x, size_t count, ranked *sorted, ranked *spare);
 
+/* The rank of each column within each row, largest first. For the main thread.
+ */
+void rank_rows(const double *x, size_t rows, size_t columns, double *ranks);
+
 #endif

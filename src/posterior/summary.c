@@ -2,26 +2,26 @@
 
 #include <float.h>
 
-#include "kernels/kernels.h"
+#include "math/kernels.h"
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "posterior/mixing.h"
 #include "posterior/sort.h"
-#include "runtime/memory.h"
+#include "runtime/host.h"
 
 /* An odd chain's middle draw is in neither half. */
 static const uint32_t UNSPLIT = UINT32_MAX;
 
-struct summariser {
+typedef struct {
   const summary_plan *plan;
   size_t count;
   ranked *sorted, *spare, *folded, **chain_end;
   uint32_t *split_index, *chain_of;
   double *scratch;
   mixing halves;
-};
+} summariser;
 
-summariser *summariser_new(const summary_plan *plan) {
+static summariser *summariser_new(const summary_plan *plan) {
   const size_t n = plan->iterations, count = n * plan->chains, half = n / 2;
   summariser *self = NEW(summariser, 1);
   *self = (summariser){.plan = plan,
@@ -56,8 +56,8 @@ static void describe(const summariser *self, const double *draws,
                      const ranked *sorted, size_t count, size_t fixed,
                      double *out, size_t stride) {
   copy_vector(self->scratch, draws, count);
-  out[SUMMARY_MEAN * stride] = kernels->centre(self->scratch, count);
-  const double squares = kernels->dot(self->scratch, self->scratch, count);
+  out[SUMMARY_MEAN * stride] = kernels()->centre(self->scratch, count);
+  const double squares = kernels()->dot(self->scratch, self->scratch, count);
   if (count > 1) out[SUMMARY_SD * stride] = sqrt(squares / (double)(count - 1));
   for (size_t p = 0; p < self->plan->prob_count; p++) {
     out[(fixed + p) * stride] = quantile(sorted, count, self->plan->probs[p]);
@@ -158,8 +158,8 @@ static void diagnose(summariser *self, const double *draws, double *out,
                 out[SUMMARY_SD * stride] / sqrt(mixing_ess(&self->halves)));
 }
 
-void summarise(summariser *self, const double *draws, double *overall,
-               double *by_chain, size_t stride) {
+static void summarise(summariser *self, const double *draws, double *overall,
+                      double *by_chain, size_t stride) {
   const size_t count = self->count;
   for (size_t i = 0; i < count; i++) {
     if (!isfinite(draws[i])) return;
@@ -173,4 +173,37 @@ void summarise(summariser *self, const double *draws, double *overall,
   if (self->halves.length > 1 && range > DBL_EPSILON * fabs(lowest)) {
     diagnose(self, draws, overall, stride);
   }
+}
+
+enum { VARIABLES_A_TASK = 8 };
+
+typedef struct {
+  summariser **workers;
+  const double *draws;
+  const int *columns;
+  size_t variables, draw_count;
+  double *overall, *by_chain;
+} summary_job;
+
+static void summarise_some(void *context, size_t task, size_t worker) {
+  const summary_job *job = context;
+  const size_t first = task * VARIABLES_A_TASK;
+  const size_t end = smaller(first + VARIABLES_A_TASK, job->variables);
+  for (size_t v = first; v < end && !stop_requested(); v++) {
+    summarise(job->workers[worker],
+              job->draws + (size_t)job->columns[v] * job->draw_count,
+              job->overall + v, job->by_chain + v, job->variables);
+  }
+}
+
+void summarise_variables(const summary_plan *plan, const double *draws,
+                         const int *columns, size_t variables, size_t threads,
+                         double *overall, double *by_chain) {
+  const size_t tasks = (variables + VARIABLES_A_TASK - 1) / VARIABLES_A_TASK;
+  threads = larger(1, smaller(threads, tasks));
+  summary_job job = {
+      NEW(summariser *, threads),      draws,   columns, variables,
+      plan->iterations * plan->chains, overall, by_chain};
+  for (size_t t = 0; t < threads; t++) job.workers[t] = summariser_new(plan);
+  run_tasks(summarise_some, NULL, &job, tasks, threads);
 }

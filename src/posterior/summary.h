@@ -27,13 +27,10 @@ typedef struct {
   const double *scores;
 } summary_plan;
 
-typedef struct summariser summariser;
-
-summariser *summariser_new(const summary_plan *plan);
-
-/* Summarises one variable's draws. Results are `stride` apart, chain after
- * chain in `by_chain`, and are left as they were where undefined. */
-void summarise(summariser *self, const double *draws, double *overall,
-               double *by_chain, size_t stride);
+/* Summarises some of the draws' `columns`. Results have a row a variable, chain
+ * after chain in `by_chain`, and are left as they were where undefined. */
+void summarise_variables(const summary_plan *plan, const double *draws,
+                         const int *columns, size_t variables, size_t threads,
+                         double *overall, double *by_chain);
 
 #endif

@@ -1,10 +1,12 @@
 #include "runtime/pool.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 
 #include "runtime/clock.h"
-#include "runtime/memory.h"
+#include "runtime/host.h"
 
 typedef struct {
   pool *owner;
@@ -25,13 +27,20 @@ struct pool {
   size_t left;
 };
 
+static _Thread_local const atomic_bool *own_stop;
+
+bool stop_requested(void) {
+  return own_stop && atomic_load_explicit(own_stop, memory_order_relaxed);
+}
+
 static void *work(void *argument) {
   const pool_worker *worker = argument;
   pool *self = worker->owner;
-  while (!atomic_load(&self->stop)) {
+  own_stop = &self->stop;
+  while (!stop_requested()) {
     const size_t task = atomic_fetch_add(&self->next_task, 1);
     if (task >= self->tasks) break;
-    self->run(self->context, task, worker->number, &self->stop);
+    self->run(self->context, task, worker->number);
   }
   pthread_mutex_lock(&self->lock);
   self->left++;

@@ -1,8 +1,9 @@
 #include "runtime/team.h"
 
 #include <sched.h>
+#include <stdatomic.h>
 
-#include "runtime/memory.h"
+#include "runtime/host.h"
 
 /* Tickets count up through all jobs, so a slow helper cannot take a task of one
  * job for a task of the next. */
@@ -48,8 +49,12 @@ void team_dismiss(team *self) {
   atomic_store(&self->dismissed, true);
 }
 
-void team_help(team *self, size_t member, const atomic_bool *stop) {
-  while (!atomic_load(&self->dismissed) && !atomic_load(stop)) {
+void team_recall(team *self) {
+  atomic_store(&self->dismissed, false);
+}
+
+void team_help(team *self, size_t member) {
+  while (!atomic_load(&self->dismissed) && !stop_requested()) {
     if (!take_task(self, member)) sched_yield();
   }
 }

@@ -1,7 +1,6 @@
 #ifndef HMCFIT_RUNTIME_TEAM_H
 #define HMCFIT_RUNTIME_TEAM_H
 
-#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -19,7 +18,10 @@ team *team_new(void);
 void team_run(team *self, team_task run, void *context, size_t tasks);
 void team_dismiss(team *self);
 
-/* For a helper: takes tasks until the team is dismissed or `stop` is raised. */
-void team_help(team *self, size_t member, const atomic_bool *stop);
+/* Undoes that, while no thread is running. */
+void team_recall(team *self);
+
+/* For a helper: takes tasks until the team is dismissed or told to stop. */
+void team_help(team *self, size_t member);
 
 #endif

@@ -13,7 +13,6 @@ warmup_phase warmup_phase_at(size_t iteration, size_t warmup) {
       .adapting = done <= warmup,
       .measuring = done <= last_window_end,
       .closes_window = done == window_end && done >= SHORTEST_WINDOW,
-      .is_late = done <= warmup && 2 * done > warmup,
       .is_last = done == warmup,
   };
 }
@@ -26,16 +25,11 @@ void moments_add(moments *self, double x, double gradient) {
   self->gradient_mean += share * gradient_change;
   self->squares += (1 - share) * square(change);
   self->gradient_squares += (1 - share) * square(gradient_change);
-  self->products += (1 - share) * change * gradient_change;
 }
 
 double moments_scale(const moments *self, double fallback) {
   const double scale = sqrt(sqrt(self->squares / self->gradient_squares));
   return isfinite(scale) && scale > 0 ? scale : fallback;
-}
-
-double moments_stiffness(const moments *self) {
-  return sqrt(self->squares * self->gradient_squares) / fabs(self->products);
 }
 
 step_tuner step_tuner_new(double step) {

@@ -4,20 +4,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "math/pace.h"
-
 /* Warm-up is a run of doubling windows, after each of which the scales are
  * estimated afresh, and a last stretch that tunes step sizes alone. */
 typedef struct {
   bool adapting, measuring, closes_window, is_last;
-  bool is_late; /* in the second half */
 } warmup_phase;
 
 warmup_phase warmup_phase_at(size_t iteration, size_t warmup);
 
 /* Running moments of one coordinate and its gradient. */
 typedef struct {
-  double count, mean, squares, gradient_mean, gradient_squares, products;
+  double count, mean, squares, gradient_mean, gradient_squares;
 } moments;
 
 void moments_add(moments *self, double x, double gradient);
@@ -26,10 +23,6 @@ void moments_add(moments *self, double x, double gradient);
  * in nutpie: for a normal target two draws give it exactly. `fallback` is for a
  * coordinate that has not moved. */
 double moments_scale(const moments *self, double fallback);
-
-/* One over the size of the correlation between the two: 1 for an independent
- * normal coordinate, and larger the further it is from being one. */
-double moments_stiffness(const moments *self);
 
 /* Hoffman and Gelman's dual averaging of the log step size. */
 typedef struct {

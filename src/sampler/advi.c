@@ -1,9 +1,9 @@
 #include "sampler/advi.h"
 
-#include "kernels/kernels.h"
+#include "math/kernels.h"
 #include "math/scalar.h"
 
-#include "runtime/memory.h"
+#include "runtime/host.h"
 #include "sampler/adapt.h"
 
 /* Adam climbs the evidence bound in rounds. When a round gains nothing the rate
@@ -18,12 +18,12 @@ static const double FIRST_RATE = 0.4, FIRST_SD = 0.1;
 
 typedef struct {
   double value, momentum, size, sum;
-} climber;
+} adam_state;
 
 struct advi {
   const model *target;
   void *work;
-  climber *mean, *log_sd;
+  adam_state *mean, *log_sd;
   double *sd, *noise, *x, *gradient[2];
   double steps;
 };
@@ -33,8 +33,8 @@ advi *advi_new(const model *target, void *work) {
   advi *self = NEW(advi, 1);
   *self = (advi){target,
                  work,
-                 NEW(climber, dim),
-                 NEW(climber, dim),
+                 NEW(adam_state, dim),
+                 NEW(adam_state, dim),
                  NEW(double, dim),
                  NEW(double, dim),
                  NEW(double, dim),
@@ -43,7 +43,8 @@ advi *advi_new(const model *target, void *work) {
   return self;
 }
 
-static void climb(climber *self, double slope, double rate, double memory) {
+static void adam_step(adam_state *self, double slope, double rate,
+                      double memory) {
   self->momentum += 0.2 * (slope - self->momentum);
   self->size += memory * (square(slope) - self->size);
   self->value += rate * self->momentum / sqrt(self->size + 1e-300);
@@ -65,7 +66,7 @@ static double probe(const advi *self, rng *random) {
     }
     double *gradient = self->gradient[side];
     bound += self->target->log_density(self->work, self->x, gradient) / 2;
-    if (!isfinite(bound + kernels->dot(gradient, gradient, dim))) return NAN;
+    if (!isfinite(bound + kernels()->dot(gradient, gradient, dim))) return NAN;
   }
   return bound;
 }
@@ -80,10 +81,10 @@ static double take_step(advi *self, rng *random, double rate) {
     if (isnan(bound)) {
       self->log_sd[i].value -= rate;
     } else {
-      climb(&self->mean[i], up + down, rate * fmax(self->sd[i], least_unit / 2),
-            memory);
-      climb(&self->log_sd[i], 1 + (up - down) * self->noise[i] / 2, rate,
-            memory);
+      adam_step(&self->mean[i], up + down,
+                rate * fmax(self->sd[i], least_unit / 2), memory);
+      adam_step(&self->log_sd[i], 1 + (up - down) * self->noise[i] / 2, rate,
+                memory);
     }
     self->sd[i] = exp(self->log_sd[i].value);
     self->mean[i].sum += self->mean[i].value;
@@ -92,8 +93,7 @@ static double take_step(advi *self, rng *random, double rate) {
   return bound;
 }
 
-void advi_fit(advi *self, rng *random, const double *start,
-              const atomic_bool *stop) {
+void advi_fit(advi *self, rng *random, const double *start) {
   const size_t dim = self->target->dim,
                length = larger(SHORTEST_ROUND, ROUND_WORK / (dim + 20));
   for (size_t i = 0; i < dim; i++) {
@@ -106,7 +106,7 @@ void advi_fit(advi *self, rng *random, const double *start,
     moments bounds = {0};
     for (size_t i = 0; i < dim; i++)
       self->mean[i].sum = self->log_sd[i].sum = 0;
-    for (size_t step = 0; step < length && !atomic_load(stop); step++) {
+    for (size_t step = 0; step < length && !stop_requested(); step++) {
       const double bound = take_step(self, random, rate);
       if (!isnan(bound)) moments_add(&bounds, bound, 0);
     }

@@ -1,8 +1,6 @@
 #ifndef HMCFIT_SAMPLER_ADVI_H
 #define HMCFIT_SAMPLER_ADVI_H
 
-#include <stdatomic.h>
-
 #include "model.h"
 
 /* Mean-field ADVI: independent normals on the unconstrained scale. */
@@ -10,8 +8,7 @@ typedef struct advi advi;
 
 advi *advi_new(const model *target, void *work);
 
-void advi_fit(advi *self, rng *random, const double *start,
-              const atomic_bool *stop);
+void advi_fit(advi *self, rng *random, const double *start);
 
 /* Returns the approximation's log density at the draw, up to a constant. */
 double advi_draw(const advi *self, rng *random, double *x);

@@ -12,11 +12,21 @@ typedef struct {
   double log_density;
 } block_point;
 
+/* Sums of products of the changes that moves made to x and to its gradient. */
 typedef struct {
-  double step, stiffness, scale[MAX_BLOCK_DIM];
-  moments *moments; /* one a coordinate */
-  unsigned moves;
-  double tuned_for; /* moves since the scales last changed */
+  double count;
+  small_matrix x, gradient, mixed;
+} block_moments;
+
+typedef struct {
+  double step;
+  /* One over the correlation between those two changes, in the worst direction:
+   * 1 for a normal block, and larger the further it is from being one. */
+  double nonnormality;
+  small_matrix root; /* the lower Cholesky factor of the block's covariance */
+  block_moments *seen;
+  unsigned moves, sampled, divergences; /* the last two after the warm-up */
+  double tuned_for; /* moves since the covariance last changed */
   int extra_moves;
 } block_tuning;
 
@@ -33,7 +43,7 @@ struct block_mover {
   rng *random;
 };
 
-block_tuning first_tuning(moments *room);
+block_tuning first_tuning(block_moments *room);
 
 static inline void place_point(const block_point *point, double *x) {
   for (size_t i = 0; i < point->dim; i++)

@@ -2,8 +2,9 @@
 
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "runtime/memory.h"
+#include "runtime/host.h"
 #include "sampler/block-move.h"
+#include "sampler/subspace.h"
 
 /* Each chunk of blocks has its own random stream, so it does not matter which
  * thread takes it. */
@@ -11,7 +12,7 @@ enum { CHUNK = 64 };
 
 /* A block that mixes slowly late in the warm-up, or is far from normal, gets
  * extra moves. Together they may add this share to the group's. */
-static const double USUAL_TIME = 1.4, USUAL_STIFFNESS = 1.12;
+static const double USUAL_TIME = 1.4, USUAL_NONNORMALITY = 1.12;
 static const double MOST_EXTRA_MOVES = 16, EXTRA_BUDGET = 0.2;
 
 typedef struct {
@@ -21,19 +22,23 @@ typedef struct {
   size_t begun; /* the sweep of a group for which its work is ready */
 } block_worker;
 
+typedef struct {
+  double accept, moves, divergences;
+} sweep_tally;
+
 struct block_sampler {
   const model *target;
   team *team;
   block_worker **workers;
   block_tuning **tuning; /* by group, then block */
-  pace *pace;            /* by coordinate */
-  double *frozen, *chunk_accept, *chunk_moves;
+  subspace *slow;        /* NULL unless the model asks for it */
+  double *frozen;
+  sweep_tally *tallies; /* by chunk */
   block_point *parts;
   /* The sweep under way. */
   block_mover mover;
   size_t group, sweep;
   uint64_t seed;
-  const atomic_bool *stop;
   const block_point *summed;
   double log_density;
 };
@@ -47,13 +52,14 @@ block_sampler *blocks_new(const model *target, void *work,
                           size_t members) {
   const size_t dim = target->dim;
   block_sampler *self = NEW(block_sampler, 1);
-  *self = (block_sampler){.target = target,
-                          .team = helpers,
-                          .workers = NEW(block_worker *, members),
-                          .tuning = NEW(block_tuning *, target->group_count),
-                          .pace = NEW(pace, dim),
-                          .frozen = members > 1 ? NEW(double, dim) : NULL,
-                          .mover = {.adapt_delta = settings->adapt_delta}};
+  *self = (block_sampler){
+      .target = target,
+      .team = helpers,
+      .workers = NEW(block_worker *, members),
+      .tuning = NEW(block_tuning *, target->group_count),
+      .slow = target->moves_jointly ? subspace_new(target, work) : NULL,
+      .frozen = members > 1 ? NEW(double, dim) : NULL,
+      .mover = {.adapt_delta = settings->adapt_delta}};
   for (size_t m = 0; m < members; m++) {
     self->workers[m] = NEW(block_worker, 1);
     *self->workers[m] = (block_worker){
@@ -64,13 +70,12 @@ block_sampler *blocks_new(const model *target, void *work,
     const block_group *group = &target->groups[g];
     most = larger(most, larger(chunks_of(group), group->parts));
     self->tuning[g] = NEW(block_tuning, group->count);
-    moments *room = NEW(moments, group->count * MAX_BLOCK_DIM);
+    block_moments *room = NEW(block_moments, group->count);
     for (size_t b = 0; b < group->count; b++) {
-      self->tuning[g][b] = first_tuning(room + b * MAX_BLOCK_DIM);
+      self->tuning[g][b] = first_tuning(room + b);
     }
   }
-  self->chunk_accept = NEW(double, most);
-  self->chunk_moves = NEW(double, most);
+  self->tallies = NEW(sweep_tally, most);
   self->parts = NEW(block_point, most);
   return self;
 }
@@ -140,54 +145,74 @@ static void sweep_chunk(void *context, size_t chunk, size_t member) {
   mover.work = worker->work;
   mover.random = &random;
   const size_t end = smaller((chunk + 1) * CHUNK, group->count);
-  double accept = 0, moves = 0;
-  for (size_t b = chunk * CHUNK; b < end && !atomic_load(self->stop); b++) {
+  sweep_tally tally = {0};
+  for (size_t b = chunk * CHUNK; b < end && !stop_requested(); b++) {
     block_point point;
     point.dim = group->select(worker->work, b, point.coordinates);
     if (point.dim == 0) continue;
-    accept += move_block(&mover, &self->tuning[self->group][b], &point);
-    moves++;
+    block_tuning *tuning = &self->tuning[self->group][b];
+    const unsigned before = tuning->divergences;
+    tally.accept += move_block(&mover, tuning, &point);
+    tally.moves++;
+    tally.divergences += tuning->divergences - before;
+    if (self->slow && mover.phase.closes_window)
+      subspace_note_block(self->slow, point.coordinates, point.dim,
+                          &tuning->root);
     if (b + 1 == group->count && group->is_joint)
       self->log_density = point.log_density;
   }
-  self->chunk_accept[chunk] = accept;
-  self->chunk_moves[chunk] = moves;
+  self->tallies[chunk] = tally;
 }
 
 static double wanted_moves(const block_sampler *self, const block_group *group,
-                           size_t block) {
+                           size_t block, const autocorrelation *seen) {
   size_t coordinates[MAX_BLOCK_DIM];
   const size_t dim = group->select(self->workers[0]->work, block, coordinates);
   double slowest = 0;
   for (size_t i = 0; i < dim; i++)
-    slowest = fmax(slowest, pace_time(&self->pace[coordinates[i]]));
-  const double stiffness = self->tuning[self->group][block].stiffness;
-  return clamp(
-      fmax(3 * (slowest - USUAL_TIME), 12 * (stiffness - USUAL_STIFFNESS)), 0,
-      MOST_EXTRA_MOVES);
+    slowest = fmax(slowest, autocorrelation_time(seen + coordinates[i]));
+  const double nonnormality = self->tuning[self->group][block].nonnormality;
+  return clamp(fmax(3 * (slowest - USUAL_TIME),
+                    12 * (nonnormality - USUAL_NONNORMALITY)),
+               0, MOST_EXTRA_MOVES);
 }
 
 /* If most blocks are slow they are slow together, and more moves would not
  * help. */
-static void grant_extra_moves(const block_sampler *self) {
-  const block_group *group = &self->target->groups[self->group];
-  ready_worker(self, 0);
-  double wanted = 0;
-  for (size_t b = 0; b < group->count; b++)
-    wanted += wanted_moves(self, group, b);
-  const double share = fmin(1, EXTRA_BUDGET * (double)group->count / wanted);
-  for (size_t b = 0; b < group->count; b++) {
-    self->tuning[self->group][b].extra_moves =
-        (int)(share * wanted_moves(self, group, b) + 0.5);
+void blocks_grant_moves(block_sampler *self, const autocorrelation *seen) {
+  for (self->group = 0; self->group < self->target->group_count;
+       self->group++) {
+    const block_group *group = &self->target->groups[self->group];
+    if (group->is_joint) continue;
+    self->sweep++;
+    ready_worker(self, 0);
+    double wanted = 0;
+    for (size_t b = 0; b < group->count; b++)
+      wanted += wanted_moves(self, group, b, seen);
+    const double share = fmin(1, EXTRA_BUDGET * (double)group->count / wanted);
+    for (size_t b = 0; b < group->count; b++) {
+      self->tuning[self->group][b].extra_moves =
+          (int)(share * wanted_moves(self, group, b, seen) + 0.5);
+    }
   }
 }
 
+double blocks_worst_divergence(const block_sampler *self) {
+  double worst = 0;
+  for (size_t g = 0; g < self->target->group_count; g++) {
+    for (size_t b = 0; b < self->target->groups[g].count; b++) {
+      const block_tuning *tuning = &self->tuning[g][b];
+      worst = fmax(worst, tuning->divergences / fmax(tuning->sampled, 1));
+    }
+  }
+  return worst;
+}
+
 double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
-                         const atomic_bool *stop, double *x, double *stats) {
-  double accept = 0, moves = 0;
+                         double *x, double *stats) {
+  sweep_tally total = {0};
   self->mover.x = x;
   self->mover.phase = phase;
-  self->stop = stop;
   self->log_density = NAN;
   for (self->group = 0; self->group < self->target->group_count;
        self->group++) {
@@ -201,13 +226,13 @@ double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
       sweep_chunk(self, 0, 0);
     }
     for (size_t chunk = 0; chunk < chunks_of(group); chunk++) {
-      accept += self->chunk_accept[chunk];
-      moves += self->chunk_moves[chunk];
+      total.accept += self->tallies[chunk].accept;
+      total.moves += self->tallies[chunk].moves;
+      total.divergences += self->tallies[chunk].divergences;
     }
-    if (phase.is_last && !group->is_joint) grant_extra_moves(self);
   }
-  for (size_t i = 0; phase.is_late && i < self->target->dim; i++)
-    pace_add(&self->pace[i], x[i]);
-  stats[STAT_ACCEPT] = accept / moves;
-  return self->log_density;
+  stats[STAT_ACCEPT] = total.accept / total.moves;
+  stats[STAT_DIVERGENT] = fmax(stats[STAT_DIVERGENT], total.divergences > 0);
+  if (!self->slow) return self->log_density;
+  return subspace_transition(self->slow, random, phase, x, self->log_density);
 }

@@ -1,15 +1,14 @@
 #ifndef HMCFIT_SAMPLER_BLOCKS_H
 #define HMCFIT_SAMPLER_BLOCKS_H
 
-#include <stdatomic.h>
-
 #include "model.h"
 #include "runtime/team.h"
 #include "sampler/adapt.h"
+#include "sampler/autocorrelation.h"
 #include "sampler/settings.h"
 
 /* HMC by blocks: each block takes a short trajectory given all the others,
- * with its own scales, step, length and accept decision. */
+ * with its own covariance, step, length and accept decision. */
 typedef struct block_sampler block_sampler;
 
 /* `members` counts the team's leader. */
@@ -20,6 +19,12 @@ block_sampler *blocks_new(const model *target, void *work,
 /* Moves `x`, fills `stats` and returns the new log density, or NaN if the
  * sweep did not give it. */
 double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
-                         const atomic_bool *stop, double *x, double *stats);
+                         double *x, double *stats);
+
+/* Gives extra moves to the few blocks that `seen` shows to be slow. */
+void blocks_grant_moves(block_sampler *self, const autocorrelation *seen);
+
+/* The largest share of any one block's trajectories that diverged. */
+double blocks_worst_divergence(const block_sampler *self);
 
 #endif

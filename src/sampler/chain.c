@@ -2,11 +2,12 @@
 
 #include <math.h>
 
-#include "kernels/kernels.h"
+#include "math/kernels.h"
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "runtime/clock.h"
-#include "runtime/memory.h"
+#include "runtime/host.h"
+#include "sampler/effort.h"
 
 enum { START_ATTEMPTS = 20, BLOCKS_A_THREAD = 300 };
 
@@ -29,12 +30,16 @@ chain *chain_new(const model *target, const sampler_settings *settings,
   self->random = rng_new(settings->seed, number);
   self->x = NEW(double, target->dim);
   self->gradient = NEW(double, target->dim);
-  self->outputs = NEW(double, target->outputs + 1);
+  self->outputs = NEW(double, target->parameters.outputs + 1);
+  self->seen = NEW(autocorrelation, target->dim);
+  self->start = NEW(double, target->dim);
+  self->sweeps = 1;
+  self->thin = settings->thin;
   atomic_init(&self->iterations_done, 0);
   self->team = team_new();
   if (settings->algorithm == ADVI) {
     self->advi = advi_new(target, self->work);
-  } else if (settings->algorithm == PLAIN_NUTS || target->sweeps == 0) {
+  } else if (settings->algorithm == PLAIN_NUTS) {
     self->nuts = nuts_new(target, self->work, settings);
   } else if (target->group_count > 0) {
     self->blocks =
@@ -45,7 +50,8 @@ chain *chain_new(const model *target, const sampler_settings *settings,
 
 static bool find_start(chain *self) {
   const model *target = self->target;
-  for (int attempt = 0; attempt < START_ATTEMPTS; attempt++) {
+  for (int attempt = 0; attempt < START_ATTEMPTS && !stop_requested();
+       attempt++) {
     target->start(self->work, &self->random, self->x);
     for (size_t i = 0; i < target->dim; i++) {
       if (!isnan(self->init[i])) self->x[i] = self->init[i];
@@ -53,7 +59,7 @@ static bool find_start(chain *self) {
     const double value =
         target->log_density(self->work, self->x, self->gradient);
     const double steepness =
-        kernels->dot(self->gradient, self->gradient, target->dim);
+        kernels()->dot(self->gradient, self->gradient, target->dim);
     if (isfinite(value) && isfinite(steepness)) return true;
   }
   return false;
@@ -66,41 +72,42 @@ static double density_here(const chain *self) {
   return target->log_density(self->work, self->x, self->gradient);
 }
 
-/* Returns the new log density, or NaN if the transition did not give it. */
-static double transition(chain *self, warmup_phase phase,
-                         const atomic_bool *stop, double *stats) {
-  rng *random = &self->random;
-  if (self->nuts) {
-    return nuts_transition(self->nuts, random, phase, stop, self->x, stats);
-  }
-  if (self->advi) {
-    const double approximate = advi_draw(self->advi, random, self->x);
-    const double exact = density_here(self);
-    stats[STAT_LOG_RATIO] = exact - approximate;
-    return exact;
-  }
+static double sweep_blocks(chain *self, warmup_phase whole, double *stats) {
+  const model *target = self->target;
   double log_density = NAN;
-  const warmup_phase whole = phase;
-  for (size_t left = self->target->sweeps; left > 0 && !atomic_load(stop);
-       left--) {
+  warmup_phase phase = whole;
+  for (size_t left = self->sweeps; left > 0 && !stop_requested(); left--) {
     phase.closes_window = whole.closes_window && left == 1;
     phase.is_last = whole.is_last && left == 1;
-    phase.is_late = whole.is_late && left == 1;
-    if (self->target->exact_moves) {
-      log_density = self->target->exact_moves(self->work, random,
-                                              phase.adapting, self->x);
-    }
-    if (!self->blocks) continue;
+    if (target->exact_moves)
+      target->exact_moves(self->work, &self->random, phase.adapting, 1,
+                          self->x);
     log_density =
-        blocks_transition(self->blocks, random, phase, stop, self->x, stats);
+        blocks_transition(self->blocks, &self->random, phase, self->x, stats);
   }
   return log_density;
 }
 
+/* Returns the new log density, or NaN if the transition did not give it. */
+static double transition(chain *self, warmup_phase phase, double *stats) {
+  rng *random = &self->random;
+  if (self->nuts)
+    return nuts_transition(self->nuts, random, phase, self->x, stats);
+  if (self->blocks) return sweep_blocks(self, phase, stats);
+  if (!self->advi) {
+    return self->target->exact_moves(self->work, random, phase.adapting,
+                                     self->sweeps, self->x);
+  }
+  const double approximate = advi_draw(self->advi, random, self->x);
+  const double exact = density_here(self);
+  stats[STAT_LOG_RATIO] = exact - approximate;
+  return exact;
+}
+
 static void append_row(table_view *table, const double *row, size_t columns) {
   for (size_t i = 0; i < columns; i++)
-    table->values[i * table->stride] = row[i];
-  table->values++;
+    table->values[i * table->stride + table->rows_done] = row[i];
+  table->rows_done++;
 }
 
 static void record_draw(chain *self, double log_density) {
@@ -115,31 +122,88 @@ static void record_draw(chain *self, double log_density) {
   append_row(&self->draws, self->outputs, settings->kept_count + 1);
 }
 
-static void iterate(chain *self, size_t first, size_t end,
-                    const atomic_bool *stop) {
-  for (size_t i = first; i < end && !atomic_load(stop); i++) {
+/* The sweeps are chosen twice: from the second quarter of the warm-up, so that
+ * a slow chain gets a longer warm-up, and for good from the second half. */
+static void measure_effort(chain *self, size_t done) {
+  const size_t warmup = self->settings->warmup, dim = self->target->dim;
+  if (self->settings->algorithm != AUTO || 4 * done <= warmup) return;
+  for (size_t i = 0; i < dim; i++)
+    autocorrelation_add(self->seen + i, self->x[i]);
+  if (done != warmup / 2 && done != warmup) return;
+  self->sweeps = choose_sweeps(self->target, self->seen, self->sweeps);
+  if (done == warmup && self->blocks)
+    blocks_grant_moves(self->blocks, self->seen);
+  memset(self->seen, 0, dim * sizeof *self->seen);
+}
+
+static double *last_row(const table_view *table, size_t column_index) {
+  return table->values + column_index * table->stride + table->rows_done - 1;
+}
+
+static void iterate(chain *self, size_t first, size_t end) {
+  for (size_t i = first; i < end && !stop_requested(); i++) {
     const warmup_phase phase = warmup_phase_at(i, self->settings->warmup);
     double stats[STAT_COUNT];
     for (int s = 0; s < STAT_COUNT; s++) stats[s] = NAN;
-    const double log_density = transition(self, phase, stop, stats);
-    if ((i - first) % self->settings->thin == 0) {
+    const double log_density = transition(self, phase, stats);
+    if (phase.adapting) measure_effort(self, i + 1);
+    if ((i - first) % self->thin == 0) {
       append_row(&self->stats, stats, STAT_COUNT);
       if (!phase.adapting) record_draw(self, log_density);
+    } else if (stats[STAT_DIVERGENT] > 0) {
+      /* Thinning must not hide a divergence. */
+      *last_row(&self->stats, STAT_DIVERGENT) = 1;
     }
     atomic_store_explicit(&self->iterations_done, i + 1, memory_order_relaxed);
   }
 }
 
-void chain_run(chain *self, const atomic_bool *stop) {
+static void warm_up(chain *self) {
   const double began = clock_seconds();
   self->started = find_start(self);
-  if (self->started) {
-    copy_vector(self->start, self->x, self->target->dim);
-    if (self->advi) advi_fit(self->advi, &self->random, self->x, stop);
-    iterate(self, 0, self->settings->warmup, stop);
-    self->warmup_seconds = clock_seconds() - began;
-    iterate(self, self->settings->warmup, self->settings->iterations, stop);
-    self->sampling_seconds = clock_seconds() - began - self->warmup_seconds;
+  if (!self->started) return;
+  copy_vector(self->start, self->x, self->target->dim);
+  if (self->advi) advi_fit(self->advi, &self->random, self->x);
+  iterate(self, 0, self->settings->warmup);
+  self->warmup_seconds = clock_seconds() - began;
+}
+
+/* Keeps every other one of the last `rows` rows, an even number. */
+static void halve(table_view *table, size_t rows, size_t columns) {
+  for (size_t i = 0; i < columns; i++) {
+    double *values = last_row(table, i) + 1 - rows;
+    for (size_t row = 0; row < rows / 2; row++) values[row] = values[2 * row];
   }
+  table->rows_done -= rows / 2;
+}
+
+static void make_room(chain *self) {
+  const size_t rows = self->draws.rows_done;
+  double *divergent = last_row(&self->stats, STAT_DIVERGENT) + 1 - rows;
+  for (size_t row = 0; row < rows; row += 2)
+    divergent[row] = fmax(divergent[row], divergent[row + 1]);
+  halve(&self->stats, rows, STAT_COUNT);
+  halve(&self->draws, rows, self->settings->kept_count + 1);
+  self->thin *= 2;
+}
+
+void chain_run(chain *self) {
+  const size_t warmup = self->settings->warmup;
+  size_t length = self->settings->iterations - warmup;
+  if (self->started) {
+    length = atomic_load(&self->iterations_done) - warmup;
+    make_room(self);
+  } else {
+    warm_up(self);
+  }
+  const double began = clock_seconds();
+  const size_t done = atomic_load(&self->iterations_done);
+  if (self->started) iterate(self, done, done + length);
+  self->sampling_seconds += clock_seconds() - began;
   team_dismiss(self->team);
+}
+
+bool chain_can_continue(const chain *self) {
+  return self->draws.rows_done % 2 == 0 &&
+         2 * self->thin * self->sweeps <= most_sweeps(self->target);
 }

@@ -5,13 +5,14 @@
 
 #include "model.h"
 #include "sampler/advi.h"
+#include "sampler/autocorrelation.h"
 #include "sampler/blocks.h"
 #include "sampler/nuts.h"
 
 /* Where a chain writes: a row an iteration, columns `stride` apart. */
 typedef struct {
   double *values;
-  size_t stride;
+  size_t stride, rows_done;
 } table_view;
 
 typedef struct {
@@ -24,6 +25,8 @@ typedef struct {
   team *team;
   rng random;
   double *x, *gradient, *outputs;
+  autocorrelation *seen; /* by coordinate, late in the warm-up */
+  size_t sweeps, thin;
 
   const double *init; /* NaN where the model chooses */
   table_view draws;   /* the outputs, then the log density */
@@ -35,8 +38,8 @@ typedef struct {
   double warmup_seconds, sampling_seconds;
 } chain;
 
-/* Allocates, so it runs on the main thread. The caller sets `init`, `draws`,
- * `stats` and `start`. */
+/* Allocates, so it runs on the main thread. The caller sets `init`, `draws`
+ * and `stats`. */
 chain *chain_new(const model *target, const sampler_settings *settings,
                  uint64_t number, size_t threads);
 
@@ -44,7 +47,12 @@ chain *chain_new(const model *target, const sampler_settings *settings,
 size_t useful_threads(const model *target, const sampler_settings *settings,
                       size_t threads);
 
-void chain_run(chain *self, const atomic_bool *stop);
+/* The first call warms up and samples. Each later one continues the chain for
+ * as long again, and keeps every other draw of the whole. */
+void chain_run(chain *self);
+
+/* Whether another call would stay within the bound on work. */
+bool chain_can_continue(const chain *self);
 
 /* How many of `iterations` are kept. */
 static inline size_t thinned(size_t iterations, size_t thin) {

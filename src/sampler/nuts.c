@@ -1,11 +1,9 @@
 #include "sampler/nuts.h"
 
-#include "kernels/kernels.h"
+#include "math/kernels.h"
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "runtime/memory.h"
-
-static const double DIVERGENT_ENERGY = 1000;
+#include "runtime/host.h"
 
 /* Momenta are in units of each coordinate's scale, so their metric is 1. */
 typedef struct {
@@ -33,7 +31,6 @@ struct nuts {
   phase_point ends[2];
   subtree whole, *spare; /* a spare for each depth */
   rng *random;
-  const atomic_bool *stop;
   double start_energy, accept_sum;
   size_t leapfrogs;
   bool divergent;
@@ -76,7 +73,7 @@ static void copy_point(phase_point *to, const phase_point *from, size_t dim) {
 }
 
 static double energy(const nuts *self, const phase_point *point) {
-  return kernels->dot(point->momentum, point->momentum, self->dim) / 2 -
+  return kernels()->dot(point->momentum, point->momentum, self->dim) / 2 -
          point->log_density;
 }
 
@@ -114,7 +111,7 @@ static bool advances(const double *one_end, const double *other_end,
   const double *ends[] = {one_end, other_end};
   for (int i = 0; i < 2; i++) {
     const double along =
-        kernels->dot(ends[i], part, dim) + kernels->dot(ends[i], rest, dim);
+        kernels()->dot(ends[i], part, dim) + kernels()->dot(ends[i], rest, dim);
     if (!(along > 0)) return false;
   }
   return true;
@@ -157,7 +154,7 @@ static bool build(nuts *self, subtree *tree, size_t depth, phase_point *end,
   self->accept_sum += accept_chance(log_weight);
   self->divergent = !(log_weight > -DIVERGENT_ENERGY);
   plant_leaf(tree, end, log_weight, self->dim);
-  return !self->divergent && !atomic_load(self->stop);
+  return !self->divergent && !stop_requested();
 }
 
 /* Doubles or halves the step until one leapfrog is accepted about half the
@@ -211,8 +208,8 @@ static size_t grow_trajectory(nuts *self) {
   return depth;
 }
 
-double nuts_transition(nuts *self, rng *random, warmup_phase phase,
-                       const atomic_bool *stop, double *x, double *stats) {
+double nuts_transition(nuts *self, rng *random, warmup_phase phase, double *x,
+                       double *stats) {
   const size_t dim = self->dim;
   phase_point *start = &self->ends[0];
   const phase_point *draw = &self->whole.draw;
@@ -227,7 +224,6 @@ double nuts_transition(nuts *self, rng *random, warmup_phase phase,
   if (self->step == 0) restart_step(self);
 
   self->random = random;
-  self->stop = stop;
   self->start_energy = energy(self, start);
   self->accept_sum = 0;
   self->leapfrogs = 0;

@@ -1,8 +1,6 @@
 #ifndef HMCFIT_SAMPLER_NUTS_H
 #define HMCFIT_SAMPLER_NUTS_H
 
-#include <stdatomic.h>
-
 #include "model.h"
 #include "sampler/adapt.h"
 #include "sampler/settings.h"
@@ -14,7 +12,7 @@ nuts *nuts_new(const model *target, void *work,
                const sampler_settings *settings);
 
 /* Moves `x`, fills `stats` and returns the new log density. */
-double nuts_transition(nuts *self, rng *random, warmup_phase phase,
-                       const atomic_bool *stop, double *x, double *stats);
+double nuts_transition(nuts *self, rng *random, warmup_phase phase, double *x,
+                       double *stats);
 
 #endif

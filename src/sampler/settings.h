@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum { AUTO, PLAIN_NUTS, ADVI, ALGORITHMS } sampler_algorithm;
+typedef enum { AUTO, PLAIN_NUTS, ADVI } sampler_algorithm;
 
 typedef struct {
   sampler_algorithm algorithm;
@@ -17,8 +17,7 @@ typedef struct {
   size_t max_treedepth;
 } sampler_settings;
 
-/* What a transition reports, in rstan's order. NaN where it has no such thing.
- */
+/* What a transition reports; NaN where it has no such thing. */
 typedef enum {
   STAT_ACCEPT,
   STAT_STEPSIZE,
@@ -26,9 +25,11 @@ typedef enum {
   STAT_LEAPFROGS,
   STAT_DIVERGENT,
   STAT_ENERGY,
-  STAT_LOG_RATIO, /* ADVI's own: the target's density over the approximation's
-                   */
+  STAT_LOG_RATIO, /* ADVI's: the target's density over the approximation's */
   STAT_COUNT
 } transition_stat;
+
+/* A trajectory whose energy rises by more than this has diverged. */
+enum { DIVERGENT_ENERGY = 1000 };
 
 #endif

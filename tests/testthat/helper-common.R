@@ -108,7 +108,7 @@ one_draw <- function(draws, draw) {
 }
 
 draw_as_list <- function(fit, draw) {
-  one_draw(extract(fit, names(parameter_dims(fit))), draw)
+  one_draw(extract(fit, names(fit$dims)), draw)
 }
 
 expect_draws_a_plot <- function(plot) {

@@ -88,7 +88,7 @@ plain_skill_density <- function(fit) {
   judge <- fit$data
   kinds <- cell_kinds(judge, fit$options)
   free <- is.na(judge$label) | fit$options$label_sd > 0
-  sizes <- vapply(parameter_dims(fit), prod, 0)
+  sizes <- vapply(fit$dims, prod, 0)
   sizes[["d_true"]] <- sum(free)
   owner <- factor(rep(names(sizes), sizes), names(sizes))
   scales <- grep("^s_|^sigma", names(sizes), value = TRUE)

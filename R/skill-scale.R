@@ -1,0 +1,30 @@
+# Skills and difficulties in label units. With no labels, the scale's origin and
+# unit are arbitrary and wander from draw to draw, which would widen every
+# interval alike. So each draw is put on the scale at which the users' skills
+# have their usual mean and sd.
+
+is_anchored <- function(fit) {
+  !all(is.na(fit$data$label)) || length(fit$data$users) < 3 || is_retired(fit)
+}
+
+level_quantiles <- function(fit, name) {
+  if (is_anchored(fit)) {
+    return(stored_summary(fit, name)[, percent(usual_probs), drop = FALSE] * fit$data$scale)
+  }
+  draws <- spread_draws(fit, 2e7 %/% fit$dims$pf + 200)
+  levels <- on_reported_scale(fit, draws_of(fit, name, TRUE, draws), draws)
+  column_quantiles(levels, usual_probs)
+}
+
+# `levels` has a row for each of the fit's `draws`, which may repeat.
+on_reported_scale <- function(fit, levels, draws) {
+  if (is_anchored(fit)) {
+    return(levels * fit$data$scale)
+  }
+  moments <- .Call(ffi_column_moments, t(draws_of(fit, "pf", TRUE, unique(draws))))
+  usual <- stored_summary(fit, "pf")
+  centre <- mean(usual[, "mean"])
+  spread <- sqrt(mean((usual[, "mean"] - centre)^2 + usual[, "sd"]^2))
+  at <- match(draws, unique(draws))
+  (centre + spread * (levels - moments[1, at]) / moments[2, at]) * fit$data$scale
+}

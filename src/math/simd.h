@@ -1,0 +1,142 @@
+#ifndef HMCFIT_MATH_SIMD_H
+#define HMCFIT_MATH_SIMD_H
+
+/* Arithmetic on the compiler's vector types, for the path that the including
+ * file names in PATH and PATH_BYTES. */
+
+#include <stdint.h>
+#include <string.h>
+
+#include "runtime/dispatch.h"
+
+#if defined(HAVE_WIDE_PATHS) && PATH_BYTES == 64
+#define VECTOR_BYTES 64
+#define TARGET __attribute__((target("avx512f,avx512dq,avx2,fma")))
+#elif defined(HAVE_WIDE_PATHS) && PATH_BYTES == 32
+#define VECTOR_BYTES 32
+#define TARGET __attribute__((target("avx2,fma")))
+#else
+#define VECTOR_BYTES 16
+#define TARGET
+#endif
+
+#define JOIN(name, path) name##_##path
+#define JOIN_EXPANDED(name, path) JOIN(name, path)
+#define ON_THIS_PATH(name) JOIN_EXPANDED(name, PATH)
+
+#define KERNEL static TARGET
+#define INLINE static inline TARGET __attribute__((always_inline))
+
+typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef double doubles __attribute__((vector_size(VECTOR_BYTES)));
+
+enum { FLOATS = VECTOR_BYTES / 4, DOUBLES = VECTOR_BYTES / 8 };
+
+INLINE floats load_floats(const float *from) {
+  floats x;
+  memcpy(&x, from, sizeof x);
+  return x;
+}
+
+INLINE doubles load_doubles(const double *from) {
+  doubles x;
+  memcpy(&x, from, sizeof x);
+  return x;
+}
+
+INLINE void store_doubles(double *to, doubles x) {
+  memcpy(to, &x, sizeof x);
+}
+
+INLINE floats splat(float x) {
+  return x - (floats){0};
+}
+
+/* Masks have every bit set in the lanes that they choose. */
+INLINE ints negative_lanes(floats x) {
+  return (ints)x >> 31;
+}
+
+INLINE ints first_lanes(size_t count) {
+  static const int32_t lane[16] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                   8, 9, 10, 11, 12, 13, 14, 15};
+  ints index;
+  memcpy(&index, lane, sizeof index);
+  return (index - (int32_t)count) >> 31;
+}
+
+INLINE floats choose(ints mask, floats yes, floats no) {
+  return (floats)((mask & (ints)yes) | (~mask & (ints)no));
+}
+
+INLINE floats keep(ints mask, floats x) {
+  return (floats)(mask & (ints)x);
+}
+
+INLINE floats absolute(floats x) {
+  return (floats)((ints)x & INT32_MAX);
+}
+
+INLINE floats at_least(floats x, float floor) {
+  return choose(negative_lanes(x - floor), splat(floor), x);
+}
+
+/* 2^x for x in [-126, 127]; data-raw/kernel-polynomials.R has the fit. */
+INLINE floats power_of_two(floats x) {
+  const float rounder = 0x1.8p23F;
+  const floats rounded = x + rounder;
+  const floats f = x - (rounded - rounder);
+  const floats f2 = f * f;
+  const floats high = (0.240221196F + 0.0555071328F * f) +
+                      (0.00967554668F + 0.00132764872F * f) * f2;
+  const floats p = (1.00000007F + 0.693146967F * f) + high * f2;
+  return (floats)((bits)p + ((bits)rounded << 23));
+}
+
+/* A positive x is mantissa(x) * 2^exponent(x), the mantissa in [1, 2). */
+INLINE ints exponent(floats x) {
+  return ((ints)x >> 23) - 127;
+}
+
+INLINE floats mantissa(floats x) {
+  return (floats)(((ints)x & 0x007fffff) | 0x3f800000);
+}
+
+INLINE floats as_floats(ints x) {
+  return __builtin_convertvector(x, floats);
+}
+
+/* By the series of atanh, about a mantissa in [sqrt(1/2), sqrt(2)). */
+INLINE floats logarithm(floats x) {
+  const ints power = ((ints)x - 0x3f3504f3) >> 23;
+  const floats m = (floats)((bits)x - ((bits)power << 23));
+  const floats s = (m - 1.0F) / (m + 1.0F);
+  const floats s2 = s * s;
+  floats p = s2 * (2.0F / 9) + 2.0F / 7;
+  p = p * s2 + 2.0F / 5;
+  p = p * s2 + 2.0F / 3;
+  p = p * s2 + 2.0F;
+  return as_floats(power) * 0.693147181F + p * s;
+}
+
+INLINE double sum_doubles(doubles x) {
+  typedef double pair __attribute__((vector_size(16)));
+  pair parts[DOUBLES / 2];
+  memcpy(parts, &x, sizeof x);
+#pragma GCC unroll 4
+  for (int i = 1; i < DOUBLES / 2; i++) parts[0] += parts[i];
+  return parts[0][0] + parts[0][1];
+}
+
+/* Folds the two halves of `x` together, in double precision. */
+INLINE doubles widen(floats x) {
+  typedef double wide __attribute__((vector_size(2 * VECTOR_BYTES)));
+  const wide whole = __builtin_convertvector(x, wide);
+  doubles halves[2];
+  memcpy(halves, &whole, sizeof whole);
+  return halves[0] + halves[1];
+}
+
+#endif

@@ -1,0 +1,60 @@
+#ifndef HMCFIT_MIXTURE_FAMILY_H
+#define HMCFIT_MIXTURE_FAMILY_H
+
+#include "model.h"
+
+/* A component's log probability for a row is the product of the row's features
+ * with the component's coefficients. The last feature is 1, and its coefficient
+ * is log pi; the family owns the others. */
+
+typedef struct mixture_family mixture_family;
+
+typedef struct {
+  const mixture_family *family;
+  size_t components, rows, features;
+  const double *values; /* rows by features, less the final 1 */
+  const double *weight;
+  const double *prior; /* the family's, of `prior_size` numbers */
+  size_t prior_size;
+  double prior_pi;
+  /* The family's `lay_out` sets these: its parameters, each with a row a
+   * component, and how many values, coordinates and other numbers one has. */
+  parameter_list parameters;
+  size_t size, dim, state_size;
+} mixture_spec;
+
+/* `totals` are the sums of the features over the component's rows. */
+typedef struct {
+  const mixture_spec *spec;
+  double *coefficients, *state;
+  const double *totals;
+} component;
+
+struct mixture_family {
+  const char *name;
+  /* False if the sizes of the data and the prior do not suit the family. */
+  bool (*lay_out)(mixture_spec *spec);
+  /* Each `read` sets the component, coefficients included. */
+  void (*read_values)(component self, const double *values);
+  void (*write_values)(component self, double *values);
+  void (*read_coordinates)(component self, const double *x);
+  void (*write_coordinates)(component self, double *x);
+  bool (*is_in_range)(const mixture_spec *spec, const double *values);
+  double (*log_jacobian)(const mixture_spec *spec, const double *x,
+                         double *gradient);
+  /* With that Jacobian. */
+  double (*log_prior)(component self);
+  /* Of the prior and the totals' likelihood, by the coordinates. */
+  void (*write_gradient)(component self, const double *x, double *gradient);
+  /* Updates the component so as to leave its posterior given the totals
+   * invariant, or puts it at that posterior's centre if `random` is NULL. */
+  void (*fit)(component self, rng *random);
+  /* The same, towards the far side of that posterior. Where components overlap,
+   * a sweep of this kind goes nearly twice as far as one of fresh draws. */
+  void (*reflect)(component self, rng *random);
+  /* The most that any component could give a row. */
+  double (*best_log_likelihood)(const mixture_spec *spec,
+                                const double *features);
+};
+
+#endif

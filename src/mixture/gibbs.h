@@ -1,0 +1,15 @@
+#ifndef HMCFIT_MIXTURE_GIBBS_H
+#define HMCFIT_MIXTURE_GIBBS_H
+
+#include "mixture/rows.h"
+
+/* Which component each observation is in. */
+typedef struct allocation allocation;
+
+allocation *allocation_new(const mixture_rows *data);
+
+/* Draws the allocation from the view's responsibilities, and sets its totals to
+ * match. */
+void allocate_rows(allocation *self, const mixture_view *view, rng *random);
+
+#endif

@@ -1,0 +1,20 @@
+#ifndef HMCFIT_MIXTURE_KERNELS_H
+#define HMCFIT_MIXTURE_KERNELS_H
+
+#include "math/kernels.h"
+
+enum { ROW_GROUP = 16 };
+
+typedef struct {
+  /* The softmax of each row's products with the columns of `coefficients`, with
+   * the largest product and the sum of the exponentials less that. `features`
+   * has ROW_GROUP rows at a time, feature after feature. `responsibilities`
+   * needs room for whole groups and an even number of columns. */
+  void (*softmax_rows)(const double *features, const matrix *coefficients,
+                       const matrix *responsibilities, double *peak,
+                       double *total);
+} mixture_kernel_table;
+
+DECLARE_KERNELS(mixture_kernel_table, mixture_kernels)
+
+#endif

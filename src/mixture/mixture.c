@@ -1,0 +1,117 @@
+#include "mixture/mixture.h"
+
+#include "math/scalar.h"
+#include "mixture/components.h"
+#include "mixture/gibbs.h"
+#include "mixture/search.h"
+#include "runtime/host.h"
+
+/* The search for a start reads about this many rows a component. */
+enum { SEARCH_ROWS = 500 };
+
+enum { FRESH_EVERY = 8 };
+
+typedef struct {
+  const mixture_rows *all, *some;
+} mixture_data;
+
+typedef struct {
+  mixture_view view, search;
+  matrix best;
+  double *sums;
+  allocation *allocation;
+  bool allocated; /* for the point that the last exact move left */
+} mixture_work;
+
+static void *new_work(const void *shared) {
+  const mixture_data *data = shared;
+  const mixture_spec *spec = &data->all->spec;
+  mixture_work *self = NEW(mixture_work, 1);
+  *self = (mixture_work){.view = mixture_view_new(data->all),
+                         .search = mixture_view_new(data->some),
+                         .best = matrix_new(spec->features, spec->components),
+                         .sums = NEW(double, padded(spec->features)),
+                         .allocation = allocation_new(data->all)};
+  return self;
+}
+
+static double log_density(void *work, const double *x, double *gradient) {
+  mixture_work *self = work;
+  self->allocated = false;
+  read_coordinates(&self->view, x);
+  find_responsibilities(&self->view);
+  const double density = log_likelihood(&self->view) + log_prior(&self->view);
+  expect_totals(&self->view);
+  write_gradient(&self->view, x, gradient);
+  return density;
+}
+
+static void start(void *work, rng *random, double *x) {
+  const mixture_work *self = work;
+  find_main_mode(&self->search, &self->best, self->sums, random);
+  write_coordinates(&self->search, x);
+}
+
+static void constrain(void *work, const double *x, double *outputs) {
+  const mixture_work *self = work;
+  if (!self->allocated) read_coordinates(&self->view, x);
+  write_outputs(&self->view, outputs);
+}
+
+static const char *unconstrain(void *work, const double *outputs, double *x) {
+  mixture_work *self = work;
+  self->allocated = false;
+  return unconstrain_outputs(&self->view, outputs, x);
+}
+
+static double log_jacobian(void *work, const double *x, double *gradient) {
+  return coordinates_log_jacobian(&((mixture_work *)work)->view.data->spec, x,
+                                  gradient);
+}
+
+static void reallocate(mixture_work *self, rng *random) {
+  find_responsibilities(&self->view);
+  allocate_rows(self->allocation, &self->view, random);
+  self->allocated = true;
+}
+
+/* Gibbs sampling: the allocation given the components, and the reverse. */
+static double exact_moves(void *work, rng *random, bool adapting, size_t sweeps,
+                          double *x) {
+  (void)adapting;
+  mixture_work *self = work;
+  if (!self->allocated) {
+    read_coordinates(&self->view, x);
+    reallocate(self, random);
+  }
+  for (size_t left = sweeps; left > 0 && !stop_requested(); left--) {
+    /* Reflections alone would keep their distance from the centre. */
+    const bool fresh = left % FRESH_EVERY == 1;
+    (fresh ? fit_components : reflect_components)(&self->view, random);
+    reallocate(self, random);
+  }
+  write_coordinates(&self->view, x);
+  return log_likelihood(&self->view) + log_prior(&self->view);
+}
+
+model mixture_model(const mixture_spec *spec) {
+  const size_t every = spec->rows / (SEARCH_ROWS * spec->components) + 1;
+  const double rows = (double)spec->rows, features = (double)spec->features;
+  mixture_data *data = NEW(mixture_data, 1);
+  data->all = mixture_rows_new(spec, 1);
+  data->some = every == 1 ? data->all : mixture_rows_new(spec, every);
+  model self = {.dim = spec->components * (spec->dim + 1) - 1,
+                .parameters = spec->parameters,
+                .data = data,
+                .new_work = new_work,
+                .constrain = constrain,
+                .unconstrain = unconstrain,
+                .log_jacobian = log_jacobian,
+                .log_density = log_density,
+                .start = start,
+                .exact_moves = exact_moves,
+                .sweep_work = (double)spec->components *
+                              (25 * features + rows * (3 + features / 16))};
+  add_parameter(&self.parameters, (parameter){"pi", 1, {spec->components}});
+  return self;
+}

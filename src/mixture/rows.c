@@ -1,0 +1,94 @@
+#include "mixture/rows.h"
+
+#include "math/scalar.h"
+#include "mixture/kernels.h"
+#include "runtime/host.h"
+
+static size_t whole_groups(size_t rows) {
+  return (rows + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
+}
+
+const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
+  const size_t rows = (spec->rows + every - 1) / every,
+               features = spec->features;
+  mixture_rows *self = NEW(mixture_rows, 1);
+  *self = (mixture_rows){*spec, NEW(double, whole_groups(rows) * features),
+                         matrix_new(features, rows),
+                         NEW(double, whole_groups(rows))};
+  self->spec.rows = rows;
+  for (size_t n = 0; n < rows; n++) {
+    double *grouped =
+        self->grouped + (n - n % ROW_GROUP) * features + n % ROW_GROUP;
+    for (size_t f = 0; f < features; f++) {
+      grouped[f * ROW_GROUP] = column(&self->by_row, n)[f] =
+          f + 1 < features ? spec->values[f * spec->rows + n * every] : 1;
+    }
+    self->weight[n] = spec->weight[n * every];
+  }
+  return self;
+}
+
+mixture_view mixture_view_new(const mixture_rows *data) {
+  const mixture_spec *spec = &data->spec;
+  const size_t room = whole_groups(spec->rows), components = spec->components;
+  /* The spare tile keeps the columns from sharing cache sets. */
+  const size_t stride = room + TILE;
+  return (mixture_view){
+      .data = data,
+      .coefficients = matrix_new(spec->features, components),
+      .totals = matrix_new(spec->features, components),
+      .states = matrix_new(spec->state_size, components),
+      .values = NEW(double, padded(spec->size)),
+      .responsibilities = {NEW(double, stride *(components + 1)), spec->rows,
+                           components, stride},
+      .peak = NEW(double, room),
+      .total = NEW(double, room)};
+}
+
+void find_responsibilities(const mixture_view *self) {
+  mixture_kernels()->softmax_rows(self->data->grouped, &self->coefficients,
+                                  &self->responsibilities, self->peak,
+                                  self->total);
+}
+
+double row_log_likelihood(const mixture_view *self, size_t row) {
+  return self->peak[row] + log(self->total[row]);
+}
+
+/* Totals lie between 1 and the number of components, so many can share a log.
+ */
+double log_likelihood(const mixture_view *self) {
+  const double *weight = self->data->weight;
+  double sum = kernels()->dot(weight, self->peak, self->responsibilities.rows),
+         product = 1;
+  for (size_t n = 0; n < self->responsibilities.rows; n++) {
+    if (weight[n] != 1) {
+      sum += weight[n] * log(self->total[n]);
+    } else if ((product *= self->total[n]) > 1e280) {
+      sum += log(product);
+      product = 1;
+    }
+  }
+  return sum + log(product);
+}
+
+void expect_totals(const mixture_view *self) {
+  enum { STRETCH = 64 };
+  const matrix *responsibilities = &self->responsibilities,
+               *by_row = &self->data->by_row;
+  for (size_t k = 0; k < responsibilities->columns; k++) {
+    kernels()->multiply(column(responsibilities, k), 1,
+                        column(responsibilities, k), self->data->weight,
+                        padded(responsibilities->rows));
+  }
+  matrix_zero(&self->totals);
+  for (size_t first = 0; first < responsibilities->rows; first += STRETCH) {
+    const matrix some = {column(by_row, first), by_row->rows,
+                         smaller(STRETCH, responsibilities->rows - first),
+                         by_row->stride};
+    for (size_t k = 0; k < responsibilities->columns; k++) {
+      kernels()->add_combination(column(&self->totals, k), &some,
+                                 column(responsibilities, k) + first);
+    }
+  }
+}

@@ -1,0 +1,38 @@
+#ifndef HMCFIT_MIXTURE_ROWS_H
+#define HMCFIT_MIXTURE_ROWS_H
+
+#include "math/matrix.h"
+#include "mixture/family.h"
+
+/* The rows, laid out for the kernel and for reading one at a time. */
+typedef struct {
+  mixture_spec spec;
+  double *grouped;
+  matrix by_row; /* a column a row */
+  double *weight;
+} mixture_rows;
+
+/* Keeps one row in `every`. */
+const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every);
+
+/* Components, and what they make of the rows. */
+typedef struct {
+  const mixture_rows *data;
+  matrix coefficients, totals; /* features by components */
+  matrix states;           /* what else the family keeps of each component */
+  double *values;          /* scratch for one's parameters */
+  matrix responsibilities; /* rows by components */
+  double *peak, *total;    /* a row's probability is exp(peak) * total */
+} mixture_view;
+
+mixture_view mixture_view_new(const mixture_rows *data);
+
+/* From the coefficients to the responsibilities. The next three need those. */
+void find_responsibilities(const mixture_view *self);
+double row_log_likelihood(const mixture_view *self, size_t row);
+double log_likelihood(const mixture_view *self);
+
+/* Sets the totals to their expectation. It spoils the responsibilities. */
+void expect_totals(const mixture_view *self);
+
+#endif

@@ -1,0 +1,21 @@
+#ifndef HMCFIT_REGRESSION_PRIORS_H
+#define HMCFIT_REGRESSION_PRIORS_H
+
+/* The prior of a local scale. To add one, add its density to the table in
+ * sparse-priors.c: no sampler knows which it has. */
+typedef struct {
+  /* The density of log lambda at `lambda`: its log, up to a constant, and the
+   * derivative of that by log lambda. */
+  double (*density)(double lambda, double df, double *slope);
+  double df;
+  double log_constant;
+} local_prior;
+
+/* Its `density` is NULL if there is no such prior. */
+local_prior find_local_prior(const char *name, double df);
+
+/* Also the priors of tau and of the slab. */
+double half_cauchy(double lambda, double df, double *slope);
+double student_t(double lambda, double df, double *slope);
+
+#endif

@@ -1,0 +1,105 @@
+#include "regression/state.h"
+
+#include "math/scalar.h"
+#include "math/vector.h"
+#include "runtime/host.h"
+
+/* Below this, sigma is rounding error, which R reports as a perfect fit. */
+static const double SMALLEST_SIGMA = 1e-7;
+
+const regression *regression_new(const sparse_spec *spec) {
+  const matrix *x = &spec->x;
+  const size_t count = x->columns;
+  regression *self = NEW(regression, 1);
+  *self = (regression){.spec = *spec,
+                       .count = count,
+                       .squares = NEW(double, count),
+                       .x_y = NEW(double, count),
+                       .y_y = kernels()->dot(spec->y, spec->y, x->rows),
+                       .beta_at = spec->flats,
+                       .lambda_at = spec->flats + count,
+                       .globals_at = spec->flats + 2 * count,
+                       .globals = isinf(spec->slab_scale) ? SLAB : GLOBALS};
+  if (count <= x->rows) self->gram = matrix_new(count, count);
+  for (size_t j = 0; j < count; j++) {
+    self->squares[j] = kernels()->dot(column(x, j), column(x, j), x->stride);
+    self->total_squares += self->squares[j];
+    check_interrupt();
+    self->x_y[j] = kernels()->dot(column(x, j), spec->y, x->stride);
+    for (size_t i = 0; self->gram.values && i <= j; i++) {
+      column(&self->gram, j)[i] = column(&self->gram, i)[j] =
+          kernels()->dot(column(x, i), column(x, j), x->stride);
+    }
+  }
+  return self;
+}
+
+double global_prior(const regression *data, const double *scale,
+                    double *slope) {
+  const sparse_spec *spec = &data->spec;
+  const double unit = spec->scale_follows_sigma ? scale[SIGMA] : 1;
+  double total =
+      half_cauchy(scale[TAU] / (unit * spec->global_scale), 0, &slope[TAU]);
+  const double excess =
+      square(square(scale[TAU] / (unit * spec->global_limit)));
+  total -= excess / 2;
+  slope[TAU] -= 2 * excess;
+  slope[SIGMA] = spec->scale_follows_sigma ? -slope[TAU] : 0;
+  if (!spec->jeffreys) {
+    const double squared = square(scale[SIGMA] / spec->sigma_scale);
+    total += log(scale[SIGMA]) - squared / 2;
+    slope[SIGMA] += 1 - squared;
+  }
+  if (data->globals > SLAB) {
+    total +=
+        student_t(scale[SLAB] / spec->slab_scale, spec->slab_df, &slope[SLAB]);
+  }
+  return scale[SIGMA] > SMALLEST_SIGMA ? total : -INFINITY;
+}
+
+bool is_nearly_exact(const regression *data, const double *scale) {
+  return square(scale[SIGMA]) * data->spec.observations +
+             square(scale[TAU]) * data->total_squares <
+         1e-6 * data->y_y;
+}
+
+sparse_state state_new(const regression *data) {
+  return (sparse_state){.data = data,
+                        .beta = NEW(double, data->count),
+                        .lambda = NEW(double, data->count),
+                        .residual = NEW(double, data->spec.x.stride),
+                        .scale = {1, 1, INFINITY}};
+}
+
+void state_load(sparse_state *self, const double *x) {
+  const regression *data = self->data;
+  for (size_t i = 0; i < data->globals; i++) {
+    self->scale[i] = exp(x[data->globals_at + i]);
+  }
+  for (size_t j = 0; j < data->count; j++) {
+    self->lambda[j] = exp(x[data->lambda_at + j]);
+    self->beta[j] = x[data->beta_at + j] *
+                    sqrt(prior_variance(self->scale, self->lambda[j]));
+  }
+}
+
+void state_store(const sparse_state *self, double *x) {
+  const regression *data = self->data;
+  for (size_t i = 0; i < data->globals; i++) {
+    x[data->globals_at + i] = log_in_range(self->scale[i]);
+  }
+  for (size_t j = 0; j < data->count; j++) {
+    x[data->lambda_at + j] = log_in_range(self->lambda[j]);
+    x[data->beta_at + j] =
+        self->beta[j] / sqrt(prior_variance(self->scale, self->lambda[j]));
+  }
+}
+
+void state_update_residual(sparse_state *self) {
+  const matrix *x = &self->data->spec.x;
+  copy_vector(self->residual, self->data->spec.y, x->stride);
+  for (size_t j = 0; j < x->columns; j++) {
+    kernels()->add_scaled(self->residual, -self->beta[j], column(x, j),
+                          x->stride);
+  }
+}

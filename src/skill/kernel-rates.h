@@ -1,0 +1,171 @@
+#ifndef HMCFIT_SKILL_KERNEL_RATES_H
+#define HMCFIT_SKILL_KERNEL_RATES_H
+
+/* The cells of the model in which problems differ in popularity. */
+
+#include "skill/kernel-link.h"
+#include "skill/kernels.h"
+
+typedef struct {
+  running_product product;
+  floats value, by_level, by_log_inverse_sigma, by_log_weight, by_r;
+} running_rates;
+
+INLINE link_tail rate_tail(const rate_row *row, const rate_run *run, size_t at,
+                           const bool logit) {
+  const floats gap = row->level - load_floats(run->level + at);
+  return tail_of(gap * times_column(row->direction * row->inverse_sigma,
+                                    run->inverse_sigma, at),
+                 logit);
+}
+
+INLINE ints lanes_from(const rate_run *run, size_t at) {
+  return first_lanes(smaller(FLOATS, run->count - at));
+}
+
+INLINE void add_slopes(running_rates *sum, const rate_run *run, size_t at,
+                       floats z, floats by_z) {
+  sum->by_level +=
+      run->inverse_sigma ? by_z * load_floats(run->inverse_sigma + at) : by_z;
+  sum->by_log_inverse_sigma += by_z * z;
+}
+
+/* exp(-rate), and (1 - that) / rate, which keeps its digits at small rates. */
+typedef struct {
+  floats none, ratio;
+} poisson_tail;
+
+INLINE poisson_tail poisson_tail_of(floats rate) {
+  const floats none = power_of_two(at_least(rate * -1.44269504F, -84.0F));
+  const floats series =
+      1.0F + rate * (-0.5F + rate * (1.0F / 6 + rate * (-1.0F / 24 +
+                                                        rate * (1.0F / 120))));
+  return (poisson_tail){none, choose(negative_lanes(rate - 0.2F), series,
+                                     (1.0F - none) / at_least(rate, 0.1F))};
+}
+
+INLINE void add_untouched(running_rates *sum, const rate_row *row,
+                          const rate_run *run, const bool logit) {
+  for (size_t at = 0; at < run->count; at += FLOATS) {
+    const link_tail tail = rate_tail(row, run, at, logit);
+    const floats weight =
+        keep(lanes_from(run, at), row->weight * load_floats(run->weight + at));
+    const floats chance = lower_tail(tail),
+                 rate = weight * (row->r + (1 - row->r) * chance);
+    sum->value -= rate;
+    sum->by_log_weight -= rate;
+    sum->by_r -= weight * (1.0F - chance);
+    add_slopes(sum, run, at, tail.z,
+               weight * (row->r - 1) * tail.decay *
+                   density_factor(tail, logit));
+  }
+}
+
+/* With r = 0 the tail's power of two is kept apart, so the log stays exact. */
+INLINE void add_recorded(running_rates *sum, const rate_row *row,
+                         const rate_run *run, size_t at, link_tail tail,
+                         ints lanes, float taken_back, const bool has_floor,
+                         const bool logit) {
+  const floats weight = row->weight * load_floats(run->weight + at);
+  const ints apart = has_floor ? (ints){0} : negative_lanes(tail.z);
+  const floats chance = lower_tail(tail), density = density_factor(tail, logit);
+  const floats share = has_floor ? row->r + (1 - row->r) * chance : chance;
+  const floats rate = weight * share,
+               own_share = choose(apart, tail.rest, share);
+  const poisson_tail records = poisson_tail_of(rate);
+  const floats factor = own_share * records.ratio;
+  multiply_in(&sum->product, weight * factor, lanes);
+  if (!has_floor)
+    sum->product.power += keep(apart & lanes, tail_power(tail.z, logit));
+  const floats by_share =
+      keep(lanes, (records.none + taken_back * rate * records.ratio) / factor);
+  sum->value += keep(lanes, taken_back * rate);
+  sum->by_log_weight += by_share * own_share;
+  if (has_floor) sum->by_r += by_share * (1.0F - chance);
+  add_slopes(sum, run, at, tail.z,
+             by_share * (1 - row->r) *
+                 choose(apart, density, tail.decay * density));
+}
+
+INLINE rate_sum finish_rates(const running_rates *sum, const rate_row *row) {
+  return (rate_sum){total_log(&sum->product, sum->value),
+                    sum_floats(sum->by_level) * row->direction *
+                        row->inverse_sigma,
+                    sum_floats(sum->by_log_inverse_sigma),
+                    sum_floats(sum->by_log_weight), sum_floats(sum->by_r)};
+}
+
+INLINE rate_sum rates_with(const rate_row *row, const rate_run *untouched,
+                           const rate_run *run, float taken_back,
+                           const bool has_floor, const bool logit) {
+  running_rates sum = {.product.mantissa = splat(1)};
+  add_untouched(&sum, row, untouched, logit);
+  link_tail tails[BATCH];
+  for (size_t first = 0; first < run->count; first += (size_t)BATCH * FLOATS) {
+    const size_t last = smaller(BATCH - 1, (run->count - first - 1) / FLOATS);
+    for (size_t i = 0; i <= last; i++)
+      tails[i] = rate_tail(row, run, first + i * FLOATS, logit);
+    for (size_t i = 0; i < last; i++)
+      add_recorded(&sum, row, run, first + i * FLOATS, tails[i], ~(ints){0},
+                   taken_back, has_floor, logit);
+    const size_t at = first + last * FLOATS;
+    add_recorded(&sum, row, run, at, tails[last], lanes_from(run, at),
+                 taken_back, has_floor, logit);
+  }
+  return finish_rates(&sum, row);
+}
+
+KERNEL rate_sum sum_rates(const rate_row *row, const rate_run *untouched,
+                          const rate_run *recorded, bool includes_recorded) {
+  const float back = includes_recorded;
+  if (row->r > 0) {
+    return row->logit ? rates_with(row, untouched, recorded, back, true, true)
+                      : rates_with(row, untouched, recorded, back, true, false);
+  }
+  return row->logit ? rates_with(row, untouched, recorded, back, false, true)
+                    : rates_with(row, untouched, recorded, back, false, false);
+}
+
+INLINE rate_sum outcomes_with(const rate_row *row, const rate_run *run,
+                              size_t solved, const bool logit) {
+  running_rates sum = {.product.mantissa = splat(1)};
+  for (size_t at = 0; at < run->count; at += FLOATS) {
+    const link_tail tail = rate_tail(row, run, at, logit);
+    const ints lanes = lanes_from(run, at),
+               won = first_lanes(smaller(FLOATS, solved - smaller(at, solved)));
+    const ints surprising = ~(negative_lanes(tail.z) ^ won);
+    const floats density = density_factor(tail, logit),
+                 slope = tail.decay * density;
+    const floats chance = lower_tail(tail),
+                 either = row->r + (1 - row->r) * chance;
+    const floats own =
+        choose(surprising, tail.rest, 1.0F - tail.decay * tail.rest);
+    const floats inverse = keep(lanes, 1.0F / (own * either)),
+                 over_either = own * inverse;
+    const floats pull = choose(surprising, density, slope) * either * inverse;
+    multiply_in(&sum.product, own * over_either, lanes);
+    sum.product.power += keep(surprising & lanes, tail_power(tail.z, logit));
+    sum.by_r -= (1.0F - chance) * over_either;
+    add_slopes(&sum, run, at, tail.z,
+               choose(won, pull, -pull) - (1 - row->r) * slope * over_either);
+  }
+  return finish_rates(&sum, row);
+}
+
+KERNEL rate_sum sum_outcomes(const rate_row *row, const rate_run *recorded,
+                             size_t solved) {
+  return row->logit ? outcomes_with(row, recorded, solved, true)
+                    : outcomes_with(row, recorded, solved, false);
+}
+
+KERNEL void combine(float *to, const float *factors, size_t rows,
+                    const float *from, size_t stride, size_t count) {
+  for (size_t at = 0; at < count; at += FLOATS) {
+    floats sum = {0};
+    for (size_t k = 0; k < rows; k++)
+      sum += factors[k] * load_floats(from + k * stride + at);
+    memcpy(to + at, &sum, sizeof sum);
+  }
+}
+
+#endif

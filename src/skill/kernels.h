@@ -1,0 +1,98 @@
+#ifndef HMCFIT_SKILL_KERNELS_H
+#define HMCFIT_SKILL_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "runtime/dispatch.h"
+
+/* A cell pits a row against a column. With F the link's distribution function,
+ *   z = direction * (row level - column level) * both inverse sigmas.
+ * Odds and weights multiply likewise. Columns that are NULL stand for all 1. */
+
+typedef enum {
+  CELL_SUCCESS, /* log F(z) */
+  CELL_FAILURE, /* log F(-z) */
+  CELL_EITHER   /* log(1 + odds F(-z)) */
+} cell_kind;
+
+typedef struct {
+  cell_kind kind;
+  size_t count;
+  const float *level, *inverse_sigma, *odds, *weight;
+} cell_run;
+
+typedef struct {
+  float level, inverse_sigma, odds, direction;
+  bool logit;
+} cell_row;
+
+/* A sum over cells, and its derivatives by the row's parameters. */
+typedef struct {
+  double value, by_level, by_log_inverse_sigma, by_log_odds;
+} cell_sum;
+
+/* Where problems differ in popularity, a cell leaves records at the rate
+ *   weight * (r + (1 - r) F(z)). */
+typedef struct {
+  size_t count;
+  const float *level, *inverse_sigma, *weight;
+} rate_run;
+
+typedef struct {
+  float level, inverse_sigma, weight, r, direction;
+  bool logit;
+} rate_row;
+
+typedef struct {
+  double value, by_level, by_log_inverse_sigma, by_log_weight, by_r;
+} rate_sum;
+
+/* One user and one problem over `count` draws. */
+typedef struct {
+  const float *level, *difficulty, *inverse_sigma;
+  const float *user_weight, *problem_weight, *r; /* for record_chances() */
+  float exposure;
+  size_t count;
+  bool logit;
+} pair_draws;
+
+/* Inputs may be read, and outputs written, up to one vector past their end. */
+typedef struct {
+  cell_sum (*sum_cells)(const cell_row *row, const cell_run *runs,
+                        size_t count);
+  /* Adds to each node the sums over `users` of the terms for either and for
+   * failure. `shared` gives the inverse sigma and the link. */
+  void (*tabulate_cells)(const cell_row *shared, const cell_run *users,
+                         const float *node_level, size_t nodes, double *either,
+                         double *failure);
+  /* The log chance of no record in `untouched` and of one in each of
+   * `recorded`. If the first run `includes_recorded`, their part in it is taken
+   * back. */
+  rate_sum (*sum_rates)(const rate_row *row, const rate_run *untouched,
+                        const rate_run *recorded, bool includes_recorded);
+  /* The sum over records of log F(+-z) - log(F(z) + r F(-z)). The first
+   * `solved` take the plus sign. Weights are not read. */
+  rate_sum (*sum_outcomes)(const rate_row *row, const rate_run *recorded,
+                           size_t solved);
+  /* to = the sum over k of factors[k] times row k of `from`. */
+  void (*combine)(float *to, const float *factors, size_t rows,
+                  const float *from, size_t stride, size_t count);
+  /* Writes F(z) in each draw. */
+  void (*success_chances)(const pair_draws *pair, float *chances);
+  /* Turns those into the chances of a record that is a solve. */
+  void (*record_chances)(const pair_draws *pair, float *chances);
+  double (*sum_chances)(const float *chances, size_t count);
+} skill_kernel_table;
+
+DECLARE_KERNELS(skill_kernel_table, skill_kernels)
+
+static inline void gather(float *restrict to, const float *restrict from,
+                          const uint32_t *listed, size_t first, size_t end) {
+  if (!from) return;
+#pragma GCC unroll 4
+  for (size_t i = first; i < end; i++) to[i] = from[listed[i]];
+}
+
+#endif

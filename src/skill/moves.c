@@ -1,0 +1,125 @@
+#include "skill/moves.h"
+
+#include "math/slice.h"
+#include "math/vector.h"
+
+/* Each move slice-samples how far to go along a group of maps, from the density
+ * times the map's Jacobian. That is Liu and Sabatti's generalised Gibbs step,
+ * which leaves the posterior invariant. Whether a move runs never depends on x.
+ */
+
+static const double FEW_MEMBERS = 10;
+
+typedef struct {
+  skill_work *work;
+  group_move move;
+  const double *origin;
+  double log_jacobian;
+} orbit;
+
+static double shift(const judge *data, double amount, double *x) {
+  for (size_t i = 0; i < data->dim; i++)
+    x[i] += data->kind[i] == LEVEL ? amount : 0;
+  return 0;
+}
+
+static double stretch(const judge *data, double log_factor, double *x) {
+  const double factor = exp(log_factor);
+  ptrdiff_t power = 0;
+  for (size_t i = 0; i < data->dim; i++) {
+    const quantity kind = data->kind[i];
+    if (kind == LEVEL) x[i] *= factor;
+    if (kind == DISTANCE) x[i] += log_factor;
+    if (kind == PER_DISTANCE) x[i] /= factor;
+    power += (kind == LEVEL) - (kind == PER_DISTANCE);
+  }
+  return (double)power * log_factor;
+}
+
+/* A population's scale, with its members' distances from its location. */
+static double spread(double location, double *log_scale, double *members,
+                     size_t count, double log_factor) {
+  const double factor = exp(log_factor);
+  for (size_t i = 0; i < count; i++)
+    members[i] = location + factor * (members[i] - location);
+  *log_scale += log_factor;
+  return (double)count * log_factor;
+}
+
+static double spread_skills(const judge *data, double amount, double *x) {
+  return spread(x[data->mu_pf], x + data->s_pf, x, data->spec.count[USERS],
+                amount);
+}
+
+static double spread_sigmas(const judge *data, double amount, double *x) {
+  return spread(x[data->usual_sigma], x + data->s_sigma, x + data->sigma,
+                data->spec.count[PROBLEMS], amount);
+}
+
+static double widen_sigmas(const judge *data, double log_factor, double *x) {
+  for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++)
+    x[data->sigma + q] += log_factor;
+  x[data->usual_sigma] += log_factor;
+  return 0;
+}
+
+static double density_at(const orbit *self, const double *x) {
+  return self->move.reads_cells
+             ? skill_density_alone(self->work, x)
+             : prior_density(self->work, x, self->work->unused_gradient);
+}
+
+static double density_along(void *context, double amount) {
+  orbit *self = context;
+  const skill_work *work = self->work;
+  copy_vector(work->moved, self->origin, work->judge->dim);
+  self->log_jacobian = self->move.map(work->judge, amount, work->moved);
+  return self->log_jacobian + density_at(self, work->moved);
+}
+
+/* `known` has the density at `x` without the cells and with them, or NaN. */
+static void travel(skill_work *work, group_move move, rng *random,
+                   double *known, double *x) {
+  orbit self = {work, move, x, 0};
+  double *density = known + move.reads_cells;
+  if (isnan(*density)) *density = density_at(&self, x);
+  const double members = (double)work->judge->spec.count[move.side];
+  slice_sample(density_along, &self, 0, density, move.width / sqrt(members),
+               random);
+  *density -= self.log_jacobian;
+  known[!move.reads_cells] = NAN;
+  copy_vector(x, work->moved, work->judge->dim);
+}
+
+/* Where members are few and vague, a population's scale and its members form a
+ * funnel. Crossing it takes several passes over the cells, so it is done more
+ * rarely the more members there are. */
+static void travel_if_due(skill_work *work, group_move move, rng *random,
+                          double *known, double *x) {
+  const double members = (double)work->judge->spec.count[move.side];
+  if (!move.reads_cells || rng_uniform(random) * members < FEW_MEMBERS)
+    travel(work, move, random, known, x);
+}
+
+void move_along_groups(skill_work *work, rng *random, double *x) {
+  const judge *data = work->judge;
+  double known[] = {NAN, NAN};
+  bool is_pinned = false;
+  zero_vector(work->unused_gradient, data->dim);
+  for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++)
+    is_pinned |= data->spec.label_sd[q] == 0;
+  if (!is_pinned) {
+    travel(work, (group_move){shift, PROBLEMS, 2, false}, random, known, x);
+    travel(work, (group_move){stretch, PROBLEMS, 6, false}, random, known, x);
+  }
+  for (size_t i = 0; i < data->attempts->move_count; i++)
+    travel_if_due(work, data->attempts->moves[i], random, known, x);
+  travel_if_due(work, (group_move){spread_skills, USERS, 8, true}, random,
+                known, x);
+  if (data->spec.own_sigmas && rng_uniform(random) < 0.5) {
+    travel(work, (group_move){widen_sigmas, PROBLEMS, 4, true}, random, known,
+           x);
+    travel(work, (group_move){spread_sigmas, PROBLEMS, 16, true}, random, known,
+           x);
+  }
+}

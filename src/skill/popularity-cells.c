@@ -1,0 +1,43 @@
+#include "skill/popularity-cells.h"
+
+#include "runtime/host.h"
+
+static size_t list_of(const judge_spec *records, int side, size_t cell) {
+  static const size_t list[STATES] = {[CELL_SOLVED] = SOLVED_CELLS,
+                                      [CELL_FAILED] = FAILED_CELLS,
+                                      [CELL_UNAVAILABLE] = UNAVAILABLE_CELLS};
+  return (size_t)records->member[side][cell] * CELL_LISTS +
+         list[records->state[cell]];
+}
+
+static float exposure_of(const judge_spec *records, const popularity_spec *spec,
+                         size_t cell) {
+  const double *user = spec->mix[USERS] +
+                       (size_t)records->member[USERS][cell] * spec->interests,
+               *problem =
+                   spec->mix[PROBLEMS] +
+                   (size_t)records->member[PROBLEMS][cell] * spec->interests;
+  double sum = 0;
+  for (size_t k = 0; k < spec->interests; k++) sum += user[k] * problem[k];
+  return (float)sum;
+}
+
+popularity_side list_cells(const judge_spec *records,
+                           const popularity_spec *spec, int side) {
+  const size_t lists = records->count[side] * CELL_LISTS,
+               mixes = records->count[side] * spec->interests;
+  const popularity_side self = {
+      NEW(size_t, lists + 1), NEW(uint32_t, records->cells),
+      spec->interests > 1 ? NEW(float, records->cells) : NULL,
+      NEW(float, mixes)};
+  for (size_t i = 0; i < mixes; i++) self.mix[i] = (float)spec->mix[side][i];
+  for (size_t cell = 0; cell < records->cells; cell++)
+    self.start[list_of(records, side, cell)]++;
+  for (size_t i = 1; i <= lists; i++) self.start[i] += self.start[i - 1];
+  for (size_t cell = records->cells; cell-- > 0;) {
+    const size_t at = --self.start[list_of(records, side, cell)];
+    self.other[at] = (uint32_t)records->member[1 - side][cell];
+    if (self.exposure) self.exposure[at] = exposure_of(records, spec, cell);
+  }
+  return self;
+}

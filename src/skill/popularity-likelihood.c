@@ -1,0 +1,282 @@
+#include "skill/popularity-likelihood.h"
+
+#include <string.h>
+
+#include "math/interpolate.h"
+#include "math/kernels.h"
+#include "math/vector.h"
+#include "runtime/host.h"
+#include "skill/kernels.h"
+
+/* Two such weights still multiply in single precision. */
+enum { MAX_LOG_WEIGHT = 25, FLOAT_PADDING = 16 };
+
+typedef struct {
+  float *reach, *level, *inverse_sigma, *weight;
+} rate_columns;
+
+/* The last row's, which is usually the next one's too. */
+typedef struct {
+  double from, to;
+} remembered;
+
+typedef struct {
+  const judge *judge;
+  const popularity_model *own;
+  int side;
+  size_t member, others, stride;
+  rate_columns all, gathered;
+  bool has_sigmas;   /* the other side has one for each member */
+  float *mix[SIDES]; /* an interest's members lie together */
+  even_nodes nodes;  /* none if the members themselves are cheaper */
+  float *node_level, *node_weight, *interest_weight, *row_weight;
+  double *spread;
+  rate_run untouched, recorded;
+  size_t solved;
+  bool on_mesh;
+  remembered inverse_s_try, inverse_sigma, r;
+} popularity_rows;
+
+static rate_columns new_columns(size_t count) {
+  return (rate_columns){NEW(float, count), NEW(float, count), NEW(float, count),
+                        NEW(float, count)};
+}
+
+void *popularity_rows_new(const judge *data) {
+  const popularity_model *own = data->own;
+  const size_t *count = data->spec.count, interests = own->spec.interests;
+  const size_t most = larger(count[USERS], count[PROBLEMS]),
+               stride = most + FLOAT_PADDING;
+  popularity_rows *self = NEW(popularity_rows, 1);
+  *self = (popularity_rows){.judge = data,
+                            .own = own,
+                            .stride = stride,
+                            .all = new_columns(most),
+                            .gathered = new_columns(most),
+                            .node_level = NEW(float, MAX_NODES + most),
+                            .node_weight = NEW(float, MAX_NODES + most),
+                            .interest_weight = NEW(float, MAX_NODES *interests),
+                            .row_weight = NEW(float, most),
+                            .spread = NEW(double, MAX_NODES *interests),
+                            .inverse_s_try = {0, 1},
+                            .inverse_sigma = {0, 1},
+                            .r = {0, 0.5}};
+  for (int side = 0; side < SIDES; side++) {
+    self->mix[side] = NEW(float, stride *interests);
+    for (size_t i = 0; i < count[side] * interests; i++)
+      self->mix[side][i % interests * stride + i / interests] =
+          own->sides[side].mix[i];
+  }
+  return self;
+}
+
+static void read_other_side(const popularity_rows *self, const double *x) {
+  const judge *data = self->judge;
+  const popularity_model *own = self->own;
+  const rate_columns *all = &self->all;
+  for (size_t i = 0; i < self->others; i++) {
+    if (self->side == PROBLEMS) {
+      all->reach[i] = (float)x[own->reach + i];
+      all->level[i] = (float)x[i];
+      all->weight[i] = bounded_exp(x[own->activity + i], MAX_LOG_WEIGHT);
+      continue;
+    }
+    all->reach[i] = (float)difficulty_of(data, i, x);
+    all->weight[i] =
+        own->spec.offered[i]
+            ? bounded_exp(output_value(data, own->popularity + i, x),
+                          MAX_LOG_WEIGHT)
+            : 0;
+    if (self->has_sigmas)
+      all->inverse_sigma[i] = bounded_exp(-x[data->sigma + i], MAX_LOG_SIGMA);
+  }
+}
+
+static void spread_weights(const popularity_rows *self) {
+  const size_t interests = self->own->spec.interests, nodes = self->nodes.count;
+  const float *mix = self->own->sides[1 - self->side].mix;
+  zero_vector(self->spread, nodes * interests);
+  for (size_t i = 0; i < self->others; i++, mix += interests) {
+    double share[STENCIL];
+    double *to =
+        self->spread +
+        stencil_weights(node_position(&self->nodes, self->all.reach[i]), share);
+    for (size_t k = 0; k < interests; k++, to += nodes) {
+      const double weight = self->all.weight[i] * mix[k];
+      for (size_t j = 0; j < STENCIL; j++) to[j] += weight * share[j];
+    }
+  }
+  for (size_t i = 0; i < nodes * interests; i++)
+    self->interest_weight[i] = (float)self->spread[i];
+}
+
+/* Without failures to tell them apart, sigma serves as s_try. */
+static bool tries_by_sigma(const popularity_rows *self) {
+  return self->own->spec.failures == NO_FAILURES;
+}
+
+void popularity_begin(void *rows, int side, const double *x) {
+  popularity_rows *self = rows;
+  const judge_spec *spec = &self->judge->spec;
+  self->side = side;
+  self->others = spec->count[1 - side];
+  self->has_sigmas = spec->own_sigmas && side == USERS;
+  read_other_side(self, x);
+  if ((spec->own_sigmas && tries_by_sigma(self)) ||
+      !lay_nodes(&self->nodes, self->all.reach, self->others,
+                 exp(x[self->own->s_try]) * mesh_spacing(spec),
+                 smaller(MAX_NODES, self->others / 2), self->node_level)) {
+    self->nodes.count = 0;
+  } else {
+    spread_weights(self);
+  }
+}
+
+/* The mesh covers every cell, so those that were not available are taken back.
+ */
+static void select_on_mesh(popularity_rows *self, const size_t *start) {
+  const popularity_side *side = &self->own->sides[self->side];
+  const size_t interests = self->own->spec.interests;
+  size_t count = self->nodes.count;
+  skill_kernels()->combine(self->node_weight,
+                           side->mix + self->member * interests, interests,
+                           self->interest_weight, count, count);
+  for (size_t i = start[UNAVAILABLE_CELLS]; i < start[CELL_LISTS];
+       i++, count++) {
+    self->node_level[count] = self->all.reach[side->other[i]];
+    self->node_weight[count] = -self->all.weight[side->other[i]] *
+                               (side->exposure ? side->exposure[i] : 1);
+  }
+  self->untouched =
+      (rate_run){count, self->node_level, NULL, self->node_weight};
+}
+
+static void select_in_full(popularity_rows *self, const size_t *start) {
+  const popularity_side *side = &self->own->sides[self->side];
+  const size_t interests = self->own->spec.interests;
+  float *weight = self->row_weight;
+  if (side->exposure) {
+    skill_kernels()->combine(weight, side->mix + self->member * interests,
+                             interests, self->mix[1 - self->side], self->stride,
+                             self->others);
+    for (size_t i = 0; i < self->others; i++) weight[i] *= self->all.weight[i];
+  } else {
+    memcpy(weight, self->all.weight, self->others * sizeof *weight);
+  }
+  for (size_t i = start[0]; i < start[CELL_LISTS]; i++)
+    weight[side->other[i]] = 0;
+  self->untouched = (rate_run){
+      self->others, self->all.reach,
+      self->has_sigmas && tries_by_sigma(self) ? self->all.inverse_sigma : NULL,
+      weight};
+}
+
+void popularity_select(void *rows, size_t member) {
+  popularity_rows *self = rows;
+  const popularity_side *side = &self->own->sides[self->side];
+  const size_t *start = side->start + member * CELL_LISTS,
+               count = start[UNAVAILABLE_CELLS] - start[0];
+  const uint32_t *other = side->other + start[0];
+  const rate_columns *from = &self->all, *to = &self->gathered;
+  self->member = member;
+  self->solved = start[FAILED_CELLS] - start[0];
+  for (size_t i = 0; i < count; i++) {
+    to->reach[i] = from->reach[other[i]];
+    to->weight[i] = from->weight[other[i]] *
+                    (side->exposure ? side->exposure[start[0] + i] : 1);
+  }
+  if (self->side == PROBLEMS && !tries_by_sigma(self))
+    gather(to->level, from->level, other, 0, count);
+  if (self->has_sigmas)
+    gather(to->inverse_sigma, from->inverse_sigma, other, 0, count);
+  self->recorded = (rate_run){
+      count, to->reach,
+      self->has_sigmas && tries_by_sigma(self) ? to->inverse_sigma : NULL,
+      to->weight};
+  /* In a crowded row, taking back the recorded cells would lose too many
+   * digits. */
+  self->on_mesh = self->nodes.count > 0 &&
+                  3 * (start[CELL_LISTS] - start[0]) < self->others;
+  (self->on_mesh ? select_on_mesh : select_in_full)(self, start);
+}
+
+static float inverse_of(remembered *last, double log_scale) {
+  if (log_scale != last->from) *last = (remembered){log_scale, exp(-log_scale)};
+  return (float)last->to;
+}
+
+static float failure_chance(popularity_rows *self, const double *x) {
+  if (self->own->spec.failures != SOME_FAILURES)
+    return self->own->spec.failures == ALL_FAILURES;
+  const double logit = x[self->own->r];
+  if (logit != self->r.from) self->r = (remembered){logit, logistic(logit)};
+  return (float)self->r.to;
+}
+
+static void add_by_r(const popularity_rows *self, double by_r,
+                     double *gradient) {
+  if (self->own->spec.failures == SOME_FAILURES)
+    gradient[self->own->r] += by_r * self->r.to * (1 - self->r.to);
+}
+
+static double outcome_terms(popularity_rows *self, rate_row row,
+                            const double *x, double *gradient) {
+  const judge *data = self->judge;
+  const bool is_user = self->side == USERS;
+  const size_t sigma_at = row_sigma_at(data, self->side, self->member);
+  if (!(fabs(coordinate_or_zero(sigma_at, x)) < MAX_LOG_SIGMA && row.r > 1e-12))
+    return -INFINITY;
+  if (is_user) row.level = (float)x[self->member];
+  row.inverse_sigma =
+      inverse_of(&self->inverse_sigma, coordinate_or_zero(sigma_at, x));
+  const rate_run run = {self->recorded.count,
+                        is_user ? self->gathered.reach : self->gathered.level,
+                        self->has_sigmas ? self->gathered.inverse_sigma : NULL,
+                        NULL};
+  const rate_sum sum = skill_kernels()->sum_outcomes(&row, &run, self->solved);
+  const double failed = (double)(run.count - self->solved);
+  add_slope(gradient,
+            is_user ? self->member
+                    : data->coordinate_of[data->difficulty + self->member],
+            sum.by_level);
+  add_slope(gradient, sigma_at, -sum.by_log_inverse_sigma);
+  add_by_r(self, sum.by_r + failed / row.r, gradient);
+  return sum.value + (failed > 0 ? failed * logf(row.r) : 0);
+}
+
+double popularity_likelihood(void *rows, const double *x, double *gradient) {
+  popularity_rows *self = rows;
+  const judge *data = self->judge;
+  const popularity_model *own = self->own;
+  const size_t member = self->member;
+  const bool is_user = self->side == USERS;
+  if (!is_user && !own->spec.offered[member]) return 0;
+  const size_t level_at = is_user
+                              ? own->reach + member
+                              : data->coordinate_of[data->difficulty + member];
+  const size_t weight_at = is_user
+                               ? own->activity + member
+                               : data->coordinate_of[own->popularity + member];
+  const size_t scale_at = tries_by_sigma(self)
+                              ? row_sigma_at(data, self->side, member)
+                              : own->s_try;
+  const double level = is_user ? x[level_at] : difficulty_of(data, member, x);
+  const double log_scale = coordinate_or_zero(scale_at, x);
+  if (!(fabs(level) < MAX_LEVEL && fabs(log_scale) < MAX_LOG_SIGMA &&
+        fabs(x[weight_at]) < MAX_LOG_WEIGHT))
+    return -INFINITY;
+  const rate_row row = {(float)level,
+                        inverse_of(&self->inverse_s_try, log_scale),
+                        expf((float)x[weight_at]),
+                        failure_chance(self, x),
+                        is_user ? 1.0F : -1.0F,
+                        data->spec.logit};
+  const rate_sum sum = skill_kernels()->sum_rates(
+      &row, &self->untouched, &self->recorded, self->on_mesh);
+  gradient[weight_at] += sum.by_log_weight;
+  add_slope(gradient, level_at, sum.by_level);
+  add_slope(gradient, scale_at, -sum.by_log_inverse_sigma);
+  add_by_r(self, sum.by_r, gradient);
+  return sum.value +
+         (tries_by_sigma(self) ? 0 : outcome_terms(self, row, x, gradient));
+}

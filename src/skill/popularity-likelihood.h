@@ -1,0 +1,19 @@
+#ifndef HMCFIT_SKILL_POPULARITY_LIKELIHOOD_H
+#define HMCFIT_SKILL_POPULARITY_LIKELIHOOD_H
+
+#include "skill/popularity-cells.h"
+
+/* With F the link's distribution function, a user and a problem leave records
+ * at the rate exp(activity + popularity) * exposure * (r + (1 - r) F((reach -
+ * d) / s_try)), and the log has their cell if there is at least one. It is then
+ * a solve with odds F(z) / (r F(-z)), where z = (pf - d) / sigma.
+ *
+ * An untouched cell's log chance is minus its rate. That factors, so the other
+ * side's weights are spread on a mesh of levels, and a row meets a few dozen
+ * nodes in place of every member. See attempt_model for these functions. */
+void *popularity_rows_new(const judge *data);
+void popularity_begin(void *rows, int side, const double *x);
+void popularity_select(void *rows, size_t member);
+double popularity_likelihood(void *rows, const double *x, double *gradient);
+
+#endif
