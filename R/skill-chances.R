@@ -6,7 +6,7 @@ user_draws <- function(fit, users, draws, tried) {
   own <- function(name) draws_of(fit, name, users, draws)
   origin <- difficulty_prior(fit)$origin
   c(
-    list(skill = own("pf") - origin),
+    list(skill = own(first_parameter(fit, "accuracy", "pf")) - origin),
     if (!tried && has_popularity(fit)) {
       list(
         reach = own(first_parameter(fit, "reach", "pf")) - origin,
@@ -23,6 +23,9 @@ problem_draws <- function(fit, problems, draws, tried) {
   own <- function(name) {
     draws_of(fit, name, if (length(fit$dims[[name]])) problems else 1, draws)
   }
+  chance <- function(name) {
+if (name %in% names(fit$dims)) own(name) else 1 + 0 * own("s_b")
+  }
   c(
     list(
       difficulty = own("d_true") - difficulty_prior(fit)$origin,
@@ -33,11 +36,9 @@ problem_draws <- function(fit, problems, draws, tried) {
         problem_weight = exp(own("popularity")),
         problem_mix = fit$options$mix$problems[, problems, drop = FALSE],
         inverse_s_try = 1 / own(first_parameter(fit, "s_try", "sigma")),
-        r = switch(
-          fit$options$failures,
-          some = own("r"),
-          0 * own("s_b") + (fit$options$failures == "all")
-        )
+        stray = chance("q_stray"),
+        r = (1 - (1 - chance("q_stray")) * (1 - chance("q_shown"))) *
+          (fit$options$failures != "none")
       )
     }
   )

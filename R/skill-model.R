@@ -37,6 +37,9 @@ model_spec.skill_fit <- function(fit) {
   data <- fit$data
   prior <- difficulty_prior(fit)
   guess <- rough_levels(data, prior)
+  if (lists_failures(fit)) {
+    data <- with_failures(data)
+  }
   side <- function(of_cell, level) {
     list(of_cell = of_cell - 1L, level_guess = round(level, 10))
   }
@@ -73,10 +76,33 @@ rough_levels <- function(data, prior) {
   )
 }
 
+# Unless solves are rare, compulsory problems' failures are listed one by one.
+# Taking solves back from a row of failures would lose digits as sigma falls.
+lists_failures <- function(fit) {
+  cells <- prod(lengths(fit$data[c("users", "problems")]))
+  fit$options$untouched == "failed" && cells < 5 * nrow(fit$data$cells) + 1e4
+}
+
+with_failures <- function(data) {
+  solved <- matrix(FALSE, length(data$problems), length(data$users))
+  solved[cbind(data$cells$problem, data$cells$user)] <- data$cells$solved
+  at <- which(!is.na(solved))
+  data$cells <- list(
+    user = col(solved)[at],
+    problem = row(solved)[at],
+    solved = solved[at]
+  )
+  data
+}
+
 skip_spec <- function(fit, guess) {
+  options <- fit$options
+  if (lists_failures(fit)) {
+    options$untouched <- "skipped"
+  }
   tries <- (guess$solved$users + 1) / (guess$in_reach + 2)
   c(
-    judge_sides(fit$data, fit$options),
+    judge_sides(fit$data, options),
     list(
       compulsory = fit$options$untouched == "failed",
       prior_skips = 1 / (fit$options$try_rate %||% 0.5) - 1,

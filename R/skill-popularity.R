@@ -1,8 +1,8 @@
 # The default model, in which problems differ in popularity.
 
 # Its two constants, which no log can identify: see ?fit_skill.
-practice <- 0.5
-reach_sd <- 0.3
+practice <- 0.6
+form_sd <- 0.3
 
 # What the model takes from the data before it is fitted.
 popularity_options <- function(data, options) {
@@ -30,8 +30,8 @@ popularity_spec <- function(fit, guess) {
     failures = options$failures,
     offered = as.integer(options$offered),
     interests = nrow(options$mix$users),
-    practice = getOption("practice", practice),
-    reach_sd = getOption("reach_sd", reach_sd),
+    practice = practice,
+    form_sd = form_sd,
     users = list(mix = options$mix$users, weight_guess = tries),
     problems = list(
       mix = options$mix$problems,

@@ -19,9 +19,11 @@ static void unpack_rates(SEXP list, size_t users, size_t problems,
   const size_t draws = query->skill.draws;
   query->problem_weight = unpack_table(list, "problem_weight", draws, problems);
   query->inverse_s_try = unpack_table(list, "inverse_s_try", draws, problems);
+  query->stray = unpack_table(list, "stray", draws, 1);
   query->r = unpack_table(list, "r", draws, 1);
   require(query->user_weight.values && query->problem_weight.values &&
-              query->inverse_s_try.values && query->r.values,
+              query->inverse_s_try.values && query->stray.values &&
+              query->r.values,
           "draws");
   query->interests = length_of(field(list, "user_mix")) / users;
   query->user_mix = real_field(list, "user_mix", query->interests * users);

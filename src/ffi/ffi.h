@@ -33,6 +33,8 @@ SEXP ffi_permute_labels(SEXP draws, SEXP options);
 SEXP ffi_usable_memory(SEXP options);
 SEXP ffi_unfilled_array(SEXP options);
 SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options);
+SEXP ffi_find_interests(SEXP list);
+SEXP ffi_match_interests(SEXP list);
 SEXP ffi_solve_chances(SEXP list);
 
 /* Raises the package's own kind of error. */

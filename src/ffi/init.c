@@ -29,6 +29,8 @@ static const R_CallMethodDef entries[] = {
     ENTRY(ffi_usable_memory, 1),
     ENTRY(ffi_unfilled_array, 1),
     ENTRY(ffi_skill_log_lik, 3),
+    ENTRY(ffi_find_interests, 1),
+    ENTRY(ffi_match_interests, 1),
     ENTRY(ffi_solve_chances, 1),
     {NULL, NULL, 0},
 };

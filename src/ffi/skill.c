@@ -74,7 +74,7 @@ static const judge *unpack_popularity(SEXP list, const judge_spec *records) {
       .interests = count_field(list, "interests"),
       .offered = index_field(list, "offered", records->count[PROBLEMS], 2),
       .practice = number_field(list, "practice"),
-      .reach_sd = number_field(list, "reach_sd")};
+      .form_sd = number_field(list, "form_sd")};
   require(spec.interests > 0, "interests");
   for (int side = 0; side < SIDES; side++) {
     SEXP own = field(list, SIDE_NAMES[side]);

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Matrices of at most three rows, held by value: at[row][column]. */
-enum { SMALL_DIM = 3 };
+/* Matrices of at most four rows, held by value: at[row][column]. */
+enum { SMALL_DIM = 4 };
 
 typedef struct {
   double at[SMALL_DIM][SMALL_DIM];

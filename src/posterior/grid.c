@@ -88,8 +88,8 @@ static grid_point integrate_others(const block_integrand *block,
   const small_matrix covariance = find_mode(block, mode, 1),
                      root = small_cholesky(&covariance, dim);
   grid_point sum = {.at = {mode->at[0]}};
-  for (size_t node = 0; node < (dim == 2 ? 9 : 1 + 2 * dim); node++) {
-    const size_t index[] = {node % 3, node / 3};
+  for (size_t node = 0; node < (size_t)pow(3, (double)dim); node++) {
+    const size_t index[] = {node % 3, node / 3 % 3, node / 9};
     grid_point point = *mode;
     double mass = 1;
     for (size_t i = 0; i < dim; i++) {

@@ -3,7 +3,7 @@
 
 #include "model.h"
 
-/* Integrates one small block's density on a grid. */
+/* Integrates the density of one block on a grid. */
 
 typedef struct {
   double (*density)(void *work, const double *x, double *gradient);

@@ -95,8 +95,9 @@ static inline double follow_in(const block_mover *self,
 static double follow(const block_mover *self, const small_matrix *root,
                      trajectory path, block_point *point) {
   if (point->dim == 1) return follow_in(self, root, path, point, 1);
-  return point->dim == 2 ? follow_in(self, root, path, point, 2)
-                         : follow_in(self, root, path, point, 3);
+  if (point->dim == 2) return follow_in(self, root, path, point, 2);
+  if (point->dim == 3) return follow_in(self, root, path, point, 3);
+  return follow_in(self, root, path, point, point->dim);
 }
 
 /* The covariance that maps the changes in the gradient to those in x, as in

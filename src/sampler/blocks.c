@@ -171,9 +171,9 @@ static double wanted_moves(const block_sampler *self, const block_group *group,
   double slowest = 0;
   for (size_t i = 0; i < dim; i++)
     slowest = fmax(slowest, autocorrelation_time(seen + coordinates[i]));
-  const double nonnormality = self->tuning[self->group][block].nonnormality;
-  return clamp(fmax(3 * (slowest - USUAL_TIME),
-                    12 * (nonnormality - USUAL_NONNORMALITY)),
+  const block_tuning *tuning = &self->tuning[self->group][block];
+  return clamp(fmax(3 * (slowest - USUAL_TIME) + 0.75 * tuning->extra_moves,
+                    12 * (tuning->nonnormality - USUAL_NONNORMALITY)),
                0, MOST_EXTRA_MOVES);
 }
 

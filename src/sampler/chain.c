@@ -122,17 +122,19 @@ static void record_draw(chain *self, double log_density) {
   append_row(&self->draws, self->outputs, settings->kept_count + 1);
 }
 
-/* The sweeps are chosen twice: from the second quarter of the warm-up, so that
- * a slow chain gets a longer warm-up, and for good from the second half. */
+/* The second quarter of the warm-up shows whether the rest needs more sweeps,
+ * and the second half chooses them for good. */
 static void measure_effort(chain *self, size_t done) {
   const size_t warmup = self->settings->warmup, dim = self->target->dim;
   if (self->settings->algorithm != AUTO || 4 * done <= warmup) return;
   for (size_t i = 0; i < dim; i++)
     autocorrelation_add(self->seen + i, self->x[i]);
   if (done != warmup / 2 && done != warmup) return;
-  self->sweeps = choose_sweeps(self->target, self->seen, self->sweeps);
-  if (done == warmup && self->blocks)
-    blocks_grant_moves(self->blocks, self->seen);
+  const size_t wanted = choose_sweeps(self->target, self->seen, self->sweeps);
+  /* Extra moves for the slowest blocks may be all that it takes. */
+  self->sweeps =
+      done == warmup || !self->blocks ? wanted : larger(1, wanted / 3);
+  if (self->blocks) blocks_grant_moves(self->blocks, self->seen);
   memset(self->seen, 0, dim * sizeof *self->seen);
 }
 

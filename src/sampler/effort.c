@@ -7,7 +7,7 @@
 static const double USUAL_SWEEPS = 16, LEAST_WORK = 8e5, MOST_WORK = 6e7;
 
 /* Draws with this autocorrelation time pass the checks of convergence. */
-static const double WANTED_TIME = 2.5;
+static const double WANTED_TIME = 2.8;
 
 /* Storing and summarising a draw, in the units of sweep_work. */
 static const double WORK_A_DRAW = 1500, WORK_AN_OUTPUT = 80;
@@ -18,14 +18,14 @@ size_t most_sweeps(const model *target) {
   return larger(1, (size_t)(work / target->sweep_work + 1e-9));
 }
 
-/* The log of each estimate has an sd near 2 / sqrt(count), so the largest of
- * many is too large, and is scaled back. */
+/* The log of each estimate has an sd of 2 / sqrt(count) or more, so the largest
+ * of many is too large, and is scaled back. */
 static double slowest_time(const autocorrelation *seen, size_t dim) {
   double slowest = 1;
   for (size_t i = 0; i < dim; i++)
     slowest = fmax(slowest, autocorrelation_time(seen + i));
   const double luck = fmax(sqrt(2 * log((double)dim)) - 2, 0);
-  return fmax(slowest * exp(-2 * luck / sqrt(seen->count)), 1.05);
+  return fmax(slowest * exp(-3.5 * luck / sqrt(seen->count)), 1.05);
 }
 
 /* The number with the least work for an effective draw, among those that reach

@@ -36,6 +36,7 @@ static void pair_chances(const chance_query *query, size_t user, size_t problem,
   pair.inverse_sigma = draws_of(query->inverse_s_try, problem);
   pair.user_weight = draws_of(query->user_weight, user);
   pair.problem_weight = draws_of(query->problem_weight, problem);
+  pair.stray = query->stray.values;
   pair.r = query->r.values;
   pair.exposure = (float)kernels()->dot(
       query->user_mix + user * query->interests,

@@ -17,7 +17,7 @@ typedef struct {
  * With it, the two weights are those of the rate of records. */
 typedef struct {
   draw_table skill, difficulty, inverse_sigma, user_weight;
-  draw_table reach, problem_weight, inverse_s_try, r;
+  draw_table reach, problem_weight, inverse_s_try, stray, r;
   const double *user_mix, *problem_mix;
   size_t interests;
   const int *user, *problem, *group_start;

@@ -61,30 +61,23 @@ INLINE void add_untouched(running_rates *sum, const rate_row *row,
   }
 }
 
-/* With r = 0 the tail's power of two is kept apart, so the log stays exact. */
 INLINE void add_recorded(running_rates *sum, const rate_row *row,
                          const rate_run *run, size_t at, link_tail tail,
-                         ints lanes, float taken_back, const bool has_floor,
-                         const bool logit) {
+                         ints lanes, float taken_back, const bool logit) {
   const floats weight = row->weight * load_floats(run->weight + at);
-  const ints apart = has_floor ? (ints){0} : negative_lanes(tail.z);
-  const floats chance = lower_tail(tail), density = density_factor(tail, logit);
-  const floats share = has_floor ? row->r + (1 - row->r) * chance : chance;
-  const floats rate = weight * share,
-               own_share = choose(apart, tail.rest, share);
+  const floats chance = lower_tail(tail),
+               share = row->r + (1 - row->r) * chance, rate = weight * share;
   const poisson_tail records = poisson_tail_of(rate);
-  const floats factor = own_share * records.ratio;
-  multiply_in(&sum->product, weight * factor, lanes);
-  if (!has_floor)
-    sum->product.power += keep(apart & lanes, tail_power(tail.z, logit));
+  const floats factor = share * records.ratio, some = weight * factor;
+  multiply_in(&sum->product, some, lanes);
   const floats by_share =
-      keep(lanes, (records.none + taken_back * rate * records.ratio) / factor);
+      keep(lanes, (records.none + taken_back * some) / factor);
   sum->value += keep(lanes, taken_back * rate);
-  sum->by_log_weight += by_share * own_share;
-  if (has_floor) sum->by_r += by_share * (1.0F - chance);
+  sum->by_log_weight += by_share * share;
+  sum->by_r += by_share * (1.0F - chance);
   add_slopes(sum, run, at, tail.z,
-             by_share * (1 - row->r) *
-                 choose(apart, density, tail.decay * density));
+             by_share * (1 - row->r) * tail.decay *
+                 density_factor(tail, logit));
 }
 
 INLINE rate_sum finish_rates(const running_rates *sum, const rate_row *row) {
@@ -97,7 +90,7 @@ INLINE rate_sum finish_rates(const running_rates *sum, const rate_row *row) {
 
 INLINE rate_sum rates_with(const rate_row *row, const rate_run *untouched,
                            const rate_run *run, float taken_back,
-                           const bool has_floor, const bool logit) {
+                           const bool logit) {
   running_rates sum = {.product.mantissa = splat(1)};
   add_untouched(&sum, row, untouched, logit);
   link_tail tails[BATCH];
@@ -107,23 +100,19 @@ INLINE rate_sum rates_with(const rate_row *row, const rate_run *untouched,
       tails[i] = rate_tail(row, run, first + i * FLOATS, logit);
     for (size_t i = 0; i < last; i++)
       add_recorded(&sum, row, run, first + i * FLOATS, tails[i], ~(ints){0},
-                   taken_back, has_floor, logit);
+                   taken_back, logit);
     const size_t at = first + last * FLOATS;
     add_recorded(&sum, row, run, at, tails[last], lanes_from(run, at),
-                 taken_back, has_floor, logit);
+                 taken_back, logit);
   }
   return finish_rates(&sum, row);
 }
 
 KERNEL rate_sum sum_rates(const rate_row *row, const rate_run *untouched,
                           const rate_run *recorded, bool includes_recorded) {
-  const float back = includes_recorded;
-  if (row->r > 0) {
-    return row->logit ? rates_with(row, untouched, recorded, back, true, true)
-                      : rates_with(row, untouched, recorded, back, true, false);
-  }
-  return row->logit ? rates_with(row, untouched, recorded, back, false, true)
-                    : rates_with(row, untouched, recorded, back, false, false);
+  return row->logit
+             ? rates_with(row, untouched, recorded, includes_recorded, true)
+             : rates_with(row, untouched, recorded, includes_recorded, false);
 }
 
 INLINE rate_sum outcomes_with(const rate_row *row, const rate_run *run,

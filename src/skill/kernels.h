@@ -34,7 +34,7 @@ typedef struct {
 } cell_sum;
 
 /* Where problems differ in popularity, a cell leaves records at the rate
- *   weight * (r + (1 - r) F(z)). */
+ *   weight * (r + (1 - r) F(z)), with r above 0. */
 typedef struct {
   size_t count;
   const float *level, *inverse_sigma, *weight;
@@ -52,7 +52,8 @@ typedef struct {
 /* One user and one problem over `count` draws. */
 typedef struct {
   const float *level, *difficulty, *inverse_sigma;
-  const float *user_weight, *problem_weight, *r; /* for record_chances() */
+  const float *user_weight, *problem_weight, *stray,
+      *r; /* for record_chances() */
   float exposure;
   size_t count;
   bool logit;

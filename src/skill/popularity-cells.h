@@ -14,7 +14,7 @@ typedef struct {
   const double *mix[SIDES];
   const int *offered;                /* by problem */
   const double *weight_guess[SIDES]; /* activity and popularity */
-  double practice, reach_sd;         /* see popularity-prior.h */
+  double practice, form_sd;          /* see popularity-prior.h */
 } popularity_spec;
 
 typedef struct {
@@ -31,10 +31,11 @@ typedef struct {
   popularity_spec spec;
   popularity_side sides[SIDES];
   size_t popularity; /* its first output */
-  /* First coordinates. With all failures recorded, `reach` is skill. */
-  size_t reach, activity;
+  /* First coordinates. `reach` is skill if all failures are recorded, and
+   * `accuracy` is skill unless only some are. */
+  size_t reach, activity, accuracy;
   /* `s_try` is the usual sigma, unless only some failures are recorded. */
-  size_t mu_a, s_a, slope_a, slope, s_b, s_try, r;
+  size_t mu_a, s_a, slope_a, slope, s_b, s_try, stray, shown;
 } popularity_model;
 
 popularity_side list_cells(const judge_spec *records,

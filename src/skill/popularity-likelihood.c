@@ -9,7 +9,7 @@
 #include "skill/kernels.h"
 
 /* Two such weights still multiply in single precision. */
-enum { MAX_LOG_WEIGHT = 25, FLOAT_PADDING = 16 };
+enum { MAX_LOG_WEIGHT = 25, LEAST_LOGIT = -30, FLOAT_PADDING = 16 };
 
 typedef struct {
   float *reach, *level, *inverse_sigma, *weight;
@@ -34,7 +34,7 @@ typedef struct {
   rate_run untouched, recorded;
   size_t solved;
   bool on_mesh;
-  remembered inverse_s_try, inverse_sigma, r;
+  remembered inverse_s_try, inverse_sigma, stray, shown;
 } popularity_rows;
 
 static rate_columns new_columns(size_t count) {
@@ -60,7 +60,8 @@ void *popularity_rows_new(const judge *data) {
                             .spread = NEW(double, MAX_NODES *interests),
                             .inverse_s_try = {0, 1},
                             .inverse_sigma = {0, 1},
-                            .r = {0, 0.5}};
+                            .stray = {0, 0.5},
+                            .shown = {0, 0.5}};
   for (int side = 0; side < SIDES; side++) {
     self->mix[side] = NEW(float, stride *interests);
     for (size_t i = 0; i < count[side] * interests; i++)
@@ -77,7 +78,7 @@ static void read_other_side(const popularity_rows *self, const double *x) {
   for (size_t i = 0; i < self->others; i++) {
     if (self->side == PROBLEMS) {
       all->reach[i] = (float)x[own->reach + i];
-      all->level[i] = (float)x[i];
+      all->level[i] = (float)x[own->accuracy + i];
       all->weight[i] = bounded_exp(x[own->activity + i], MAX_LOG_WEIGHT);
       continue;
     }
@@ -205,18 +206,20 @@ static float inverse_of(remembered *last, double log_scale) {
   return (float)last->to;
 }
 
-static float failure_chance(popularity_rows *self, const double *x) {
-  if (self->own->spec.failures != SOME_FAILURES)
-    return self->own->spec.failures == ALL_FAILURES;
-  const double logit = x[self->own->r];
-  if (logit != self->r.from) self->r = (remembered){logit, logistic(logit)};
-  return (float)self->r.to;
+static double logistic_of(remembered *last, double logit) {
+  if (logit != last->from) *last = (remembered){logit, logistic(logit)};
+  return last->to;
 }
 
-static void add_by_r(const popularity_rows *self, double by_r,
-                     double *gradient) {
-  if (self->own->spec.failures == SOME_FAILURES)
-    gradient[self->own->r] += by_r * self->r.to * (1 - self->r.to);
+static float stray_chance(popularity_rows *self, const double *x) {
+  if (self->own->spec.failures == ALL_FAILURES) return 1;
+  return (float)logistic_of(&self->stray, x[self->own->stray]);
+}
+
+static void add_by_logit(const popularity_rows *self, size_t at,
+                         remembered chance, double slope, double *gradient) {
+  if (self->own->spec.failures != ALL_FAILURES)
+    gradient[at] += slope * chance.to * (1 - chance.to);
 }
 
 static double outcome_terms(popularity_rows *self, rate_row row,
@@ -224,9 +227,14 @@ static double outcome_terms(popularity_rows *self, rate_row row,
   const judge *data = self->judge;
   const bool is_user = self->side == USERS;
   const size_t sigma_at = row_sigma_at(data, self->side, self->member);
-  if (!(fabs(coordinate_or_zero(sigma_at, x)) < MAX_LOG_SIGMA && row.r > 1e-12))
+  const double stray = row.r,
+               shown = stray < 1
+                           ? logistic_of(&self->shown, x[self->own->shown])
+                           : 1;
+  row.r = (float)(stray + (1 - stray) * shown);
+  if (!(fabs(coordinate_or_zero(sigma_at, x)) < MAX_LOG_SIGMA))
     return -INFINITY;
-  if (is_user) row.level = (float)x[self->member];
+  if (is_user) row.level = (float)x[self->own->accuracy + self->member];
   row.inverse_sigma =
       inverse_of(&self->inverse_sigma, coordinate_or_zero(sigma_at, x));
   const rate_run run = {self->recorded.count,
@@ -236,11 +244,15 @@ static double outcome_terms(popularity_rows *self, rate_row row,
   const rate_sum sum = skill_kernels()->sum_outcomes(&row, &run, self->solved);
   const double failed = (double)(run.count - self->solved);
   add_slope(gradient,
-            is_user ? self->member
+            is_user ? self->own->accuracy + self->member
                     : data->coordinate_of[data->difficulty + self->member],
             sum.by_level);
   add_slope(gradient, sigma_at, -sum.by_log_inverse_sigma);
-  add_by_r(self, sum.by_r + failed / row.r, gradient);
+  const double by_r = sum.by_r + failed / row.r;
+  add_by_logit(self, self->own->stray, self->stray, by_r * (1 - shown),
+               gradient);
+  add_by_logit(self, self->own->shown, self->shown, by_r * (1 - stray),
+               gradient);
   return sum.value + (failed > 0 ? failed * logf(row.r) : 0);
 }
 
@@ -265,10 +277,12 @@ double popularity_likelihood(void *rows, const double *x, double *gradient) {
   if (!(fabs(level) < MAX_LEVEL && fabs(log_scale) < MAX_LOG_SIGMA &&
         fabs(x[weight_at]) < MAX_LOG_WEIGHT))
     return -INFINITY;
+  if (own->spec.failures != ALL_FAILURES && !(x[own->stray] > LEAST_LOGIT))
+    return -INFINITY;
   const rate_row row = {(float)level,
                         inverse_of(&self->inverse_s_try, log_scale),
                         expf((float)x[weight_at]),
-                        failure_chance(self, x),
+                        stray_chance(self, x),
                         is_user ? 1.0F : -1.0F,
                         data->spec.logit};
   const rate_sum sum = skill_kernels()->sum_rates(
@@ -276,7 +290,7 @@ double popularity_likelihood(void *rows, const double *x, double *gradient) {
   gradient[weight_at] += sum.by_log_weight;
   add_slope(gradient, level_at, sum.by_level);
   add_slope(gradient, scale_at, -sum.by_log_inverse_sigma);
-  add_by_r(self, sum.by_r, gradient);
+  add_by_logit(self, own->stray, self->stray, sum.by_r, gradient);
   return sum.value +
          (tries_by_sigma(self) ? 0 : outcome_terms(self, row, x, gradient));
 }

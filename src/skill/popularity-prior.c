@@ -2,51 +2,51 @@
 
 #include "skill/prior.h"
 
-static double activities(const prior_point *at, size_t first, size_t end) {
-  const popularity_model *own = at->judge->own;
-  const double *x = at->x, precision = 1 / square(at->scale[own->s_a]);
-  const double mu_a = x[own->mu_a], mu_pf = x[at->judge->mu_pf],
+/* Where the model has no reach or no accuracy, skill stands in its place, and
+ * those terms are zero. */
+static double users(const prior_point *at, size_t first, size_t end) {
+  const judge *data = at->judge;
+  const popularity_model *own = data->own;
+  const bool has_reach = own->spec.failures != ALL_FAILURES;
+  const double *x = at->x, count = (double)(end - first);
+  const double mu_a = x[own->mu_a], mu_pf = x[data->mu_pf],
                slope = x[own->slope_a];
-  double *gradient = at->gradient, pulls = 0, by_slope = 0, spread = 0;
+  const double lag = has_reach ? own->spec.practice * at->scale[own->s_try] : 0;
+  const double precision = 1 / square(at->scale[own->s_a]);
+  const double form_precision =
+      1 / square(own->spec.form_sd * at->scale[data->s_pf]);
+  const double signs = has_reach + (own->spec.failures == SOME_FAILURES);
+  double *gradient = at->gradient;
+  double pulls = 0, by_mu_a = 0, by_slope = 0, by_lag = 0, spread = 0,
+         form_spread = 0;
   for (size_t n = first; n < end; n++) {
-    const double gap = x[own->activity + n] - mu_a - slope * (x[n] - mu_pf),
-                 pull = gap * precision;
-    gradient[own->activity + n] -= pull;
-    gradient[n] += pull * slope;
+    const double busy = x[own->activity + n] - mu_a,
+                 form = x[own->reach + n] + lag * busy;
+    const double gap = busy - slope * (form - mu_pf), pull = gap * precision;
+    const double form_pull = (form - x[n]) * form_precision;
+    const double by_form = pull * slope - form_pull,
+                 by_busy = by_form * lag - pull;
+    gradient[n] += form_pull;
+    gradient[own->reach + n] += by_form;
+    gradient[own->activity + n] += by_busy;
+    by_mu_a -= by_busy;
+    by_lag += by_form * busy;
     pulls += pull;
-    by_slope += pull * (x[n] - mu_pf);
+    by_slope += pull * (form - mu_pf);
     spread += pull * gap;
+    const double miss = x[own->accuracy + n] - x[n];
+    gradient[own->accuracy + n] -= miss * form_precision;
+    gradient[n] += miss * form_precision;
+    form_spread += form_pull * (form - x[n]) + square(miss) * form_precision;
   }
-  gradient[own->mu_a] += pulls;
-  gradient[at->judge->mu_pf] -= pulls * slope;
+  gradient[own->mu_a] += by_mu_a;
+  gradient[data->mu_pf] -= pulls * slope;
   gradient[own->slope_a] += by_slope;
-  gradient[own->s_a] += spread - (double)(end - first);
-  return -spread / 2 - (double)(end - first) * x[own->s_a];
-}
-
-static double reaches(const prior_point *at, size_t first, size_t end) {
-  const popularity_model *own = at->judge->own;
-  const size_t s_pf = at->judge->s_pf;
-  const double *x = at->x,
-               precision = 1 / square(own->spec.reach_sd * at->scale[s_pf]);
-  const double mu_a = x[own->mu_a],
-               lag = own->spec.practice * at->scale[own->s_try];
-  double *gradient = at->gradient, pulls = 0, by_lag = 0, spread = 0;
-  for (size_t n = first; n < end; n++) {
-    const double behind = lag * (x[own->activity + n] - mu_a);
-    const double gap = x[own->reach + n] - x[n] + behind,
-                 pull = gap * precision;
-    gradient[own->reach + n] -= pull;
-    gradient[n] += pull;
-    gradient[own->activity + n] -= pull * lag;
-    pulls += pull;
-    by_lag += pull * behind;
-    spread += pull * gap;
-  }
-  gradient[own->mu_a] += pulls * lag;
-  gradient[own->s_try] -= by_lag;
-  gradient[s_pf] += spread - (double)(end - first);
-  return -spread / 2 - (double)(end - first) * x[s_pf];
+  gradient[own->s_try] += by_lag * lag;
+  gradient[own->s_a] += spread - count;
+  gradient[data->s_pf] += form_spread - signs * count;
+  return -(spread + form_spread) / 2 -
+         count * (x[own->s_a] + signs * x[data->s_pf]);
 }
 
 static double popularities(const prior_point *at, size_t first, size_t end) {
@@ -58,13 +58,12 @@ static double popularities(const prior_point *at, size_t first, size_t end) {
   for (size_t q = first; q < end; q++) {
     if (!own->spec.offered[q]) continue;
     const size_t own_at = data->coordinate_of[own->popularity + q];
-    const double seen = seen_difficulty(data, q, x);
-    const double gap = x[own_at] - slope * seen, pull = gap * precision;
+    const double difficulty = difficulty_of(data, q, x);
+    const double gap = x[own_at] - slope * difficulty, pull = gap * precision;
     gradient[own_at] -= pull;
-    if (!data->spec.rated[q])
-      add_slope(gradient, data->coordinate_of[data->difficulty + q],
-                pull * slope);
-    by_slope += pull * seen;
+    add_slope(gradient, data->coordinate_of[data->difficulty + q],
+              pull * slope);
+    by_slope += pull * difficulty;
     spread += pull * gap;
     count++;
   }
@@ -75,29 +74,41 @@ static double popularities(const prior_point *at, size_t first, size_t end) {
 
 double popularity_members_prior(const prior_point *at, int side, size_t first,
                                 size_t end) {
-  const popularity_model *own = at->judge->own;
-  if (side == PROBLEMS) return popularities(at, first, end);
-  return activities(at, first, end) +
-         (own->spec.failures == ALL_FAILURES ? 0 : reaches(at, first, end));
+  return (side == USERS ? users : popularities)(at, first, end);
 }
 
-/* The coordinate is the log of a gamma(2) value, which keeps it off zero. */
+/* A smooth wall. Below it a scale would change little in the ranking, but would
+ * make a funnel of the posterior. */
+static double kept_above(const prior_point *at, size_t coordinate,
+                         double floor) {
+  const double excess = square(square(square(floor / at->scale[coordinate])));
+  at->gradient[coordinate] += 8 * excess;
+  return -excess;
+}
+
 static double spread_prior(const prior_point *at, size_t coordinate) {
-  const double rate = 2;
-  at->gradient[coordinate] += 2 - rate * at->scale[coordinate];
-  return 2 * at->x[coordinate] - rate * at->scale[coordinate];
+  return half_normal_prior(at, coordinate, 1.5) +
+         kept_above(at, coordinate, 0.3);
+}
+
+/* The coordinate is the logit of a beta(2, 2 odds) value. */
+static double chance_prior(const prior_point *at, size_t coordinate,
+                           double odds) {
+  const double logit = at->x[coordinate], shapes = 2 + 2 * odds;
+  at->gradient[coordinate] += 2 - shapes * logistic(logit);
+  return 2 * logit - shapes * log1p_exp(logit);
 }
 
 double popularity_hyperprior(const prior_point *at) {
   const popularity_model *own = at->judge->own;
   const double total = normal_prior(at, own->mu_a, -1, 2) +
-                       normal_prior(at, own->slope_a, 0, 2) +
-                       normal_prior(at, own->slope, 0, 2) +
-                       spread_prior(at, own->s_a) + spread_prior(at, own->s_b);
-  if (own->spec.failures != SOME_FAILURES) return total;
-  /* r is uniform. */
-  const double logit = at->x[own->r];
-  at->gradient[own->r] -= tanh(logit / 2);
-  return total + half_normal_prior(at, own->s_try, 1) + logit -
-         2 * log1p_exp(logit);
+                       normal_prior(at, own->slope_a, 0, 3) +
+                       normal_prior(at, own->slope, 0, 3) +
+                       spread_prior(at, own->s_a) + spread_prior(at, own->s_b) +
+                       kept_above(at, own->s_try, 0.035);
+  if (own->spec.failures == ALL_FAILURES) return total;
+  if (own->spec.failures == NO_FAILURES)
+    return total + chance_prior(at, own->stray, 20);
+  return total + chance_prior(at, own->stray, 1) +
+         chance_prior(at, own->shown, 1) + half_normal_prior(at, own->s_try, 1);
 }

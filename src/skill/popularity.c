@@ -38,7 +38,7 @@ static double spread_popularities(const judge *data, double log_factor,
   for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++) {
     if (!own->spec.offered[q]) continue;
     double *popularity = x + data->coordinate_of[own->popularity + q];
-    const double mean = x[own->slope] * seen_difficulty(data, q, x);
+    const double mean = x[own->slope] * difficulty_of(data, q, x);
     *popularity = mean + factor * (*popularity - mean);
     count++;
   }
@@ -73,6 +73,11 @@ static void declare_members(judge *self, popularity_model *own) {
   own->activity = self->dim;
   declare_trait(self, USERS, "activity", NUMBER, spec->weight_guess[USERS],
                 NULL);
+  if (spec->failures == SOME_FAILURES) {
+    own->accuracy = self->dim;
+    declare_trait(self, USERS, "accuracy", LEVEL, self->spec.level_guess[USERS],
+                  NULL);
+  }
   bool *is_withheld = NEW(bool, problems);
   double *guess = NEW(double, problems);
   for (size_t q = 0; q < problems; q++) {
@@ -96,9 +101,11 @@ static void declare_scalars(judge *self, popularity_model *own) {
   own->slope = declare_scalar(self, "slope", PER_DISTANCE, 0, block);
   own->s_b = declare_scalar(self, "s_b", POSITIVE, 0, block);
   own->s_try = self->usual_sigma;
-  if (own->spec.failures != SOME_FAILURES) return;
+  if (own->spec.failures == ALL_FAILURES) return;
+  own->stray = declare_scalar(self, "q_stray", CHANCE, -5, &self->shared);
+  if (own->spec.failures == NO_FAILURES) return;
   own->s_try = declare_scalar(self, "s_try", DISTANCE, log(0.1), &self->shared);
-  own->r = declare_scalar(self, "r", CHANCE, -2, &self->shared);
+  own->shown = declare_scalar(self, "q_shown", CHANCE, 0, &self->shared);
 }
 
 const judge *popularity_judge(const judge_spec *records,
