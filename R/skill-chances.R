@@ -23,9 +23,7 @@ problem_draws <- function(fit, problems, draws, tried) {
   own <- function(name) {
     draws_of(fit, name, if (length(fit$dims[[name]])) problems else 1, draws)
   }
-  chance <- function(name) {
-if (name %in% names(fit$dims)) own(name) else 1 + 0 * own("s_b")
-  }
+  failures <- fit$options$failures
   c(
     list(
       difficulty = own("d_true") - difficulty_prior(fit)$origin,
@@ -35,10 +33,14 @@ if (name %in% names(fit$dims)) own(name) else 1 + 0 * own("s_b")
       list(
         problem_weight = exp(own("popularity")),
         problem_mix = fit$options$mix$problems[, problems, drop = FALSE],
-        inverse_s_try = 1 / own(first_parameter(fit, "s_try", "sigma")),
-        stray = chance("q_stray"),
-        r = (1 - (1 - chance("q_stray")) * (1 - chance("q_shown"))) *
-          (fit$options$failures != "none")
+        inverse_s_try = (failures != "all") /
+          own(first_parameter(fit, "s_try", "sigma")),
+        stray = own("stray"),
+        r = if (failures == "some") {
+          own("q_shown")
+        } else {
+          0 * own("stray") + (failures == "all")
+        }
       )
     }
   )

@@ -117,6 +117,9 @@ overview.skill_fit <- function(fit) {
     title = c(
       paste0("Skill model: ", judge_size(fit$data), "."),
       untouched_reading(fit),
+      if (all(is.na(fit$data$label))) {
+        "No problem has a label, so the scale's origin and unit are arbitrary."
+      },
       sprintf(
         "Parameters are in label units divided by %s; see ranking() and %s",
         format(fit$data$scale, digits = 4),
@@ -133,7 +136,7 @@ untouched_reading <- function(fit) {
   what <- if (is_table(fit$data)) "Zeros" else "Untouched problems"
   reading <- if (options$untouched != "unknown") {
     options$untouched
-  } else if (has_popularity(fit)) {
+  } else if (options$attempts != "skip") {
     "not tried, or too hard; problems differ in popularity"
   } else {
     paste0("skipped or failed", if (has_band(fit)) ", by the band")

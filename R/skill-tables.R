@@ -2,18 +2,22 @@
 #'
 #' @param fit A fit from [fit_skill()].
 #' @param min_solved Number. Users with fewer solves come last, with an estimate
-#'   and no rank, since one hard solve can put a user near the top. By default
+#'   and no rank, since so few say little. By default
 #'   5, or a tenth of the median user's solves if that is less.
 #' @return A data frame in label units, with the posterior median and the bounds
 #'   of its 50% and 95% intervals.
 #'
 #'   `ranking()` has the best user first: `rank`, `user`, `skill`, `lower95`,
 #'   `lower50`, `upper50`, `upper95`, `rank_lower95` and `rank_upper95` (from up
-#'   to 1,000 draws), `q_skip` (its median; with popularity, for a typical
-#'   problem) and `solved`.
+#'   to 1,000 draws), `q_skip` (the chance of skipping an easy problem) and
+#'   `solved`. Users with identical records share an estimate and a rank.
 #'
 #'   `difficulties()` keeps the data's order: `problem`, `label`, `difficulty`,
 #'   the same four bounds, and `solved`.
+#'
+#'   With no labels, the scale's origin and unit are arbitrary. Each draw is then
+#'   put on the scale at which the skills have their usual mean and sd, so that
+#'   intervals show only what is uncertain about the user or problem.
 #' @export
 #' @examples
 #' fit <- fit_skill(simulate_judge(users = 40, problems = 30))

@@ -22,7 +22,8 @@ fit_skill(
 \item{data}{A judge from \code{\link[=skill_data]{skill_data()}}, \code{\link[=read_solves]{read_solves()}}, \code{\link[=aoj_data]{aoj_data()}} or
 \code{\link[=simulate_judge]{simulate_judge()}}.}
 
-\item{link}{String: \code{"probit"} or \code{"logit"}.}
+\item{link}{String: \code{"logit"} or \code{"probit"}. By default the first, or the
+second in the post's model.}
 
 \item{skill_df}{Number: the degrees of freedom of Student-t skills. \code{Inf}
 makes them normal.}
@@ -33,18 +34,21 @@ difficulty. By default a tenth of the scale; \code{0} fixes the difficulties.}
 \item{band}{Number in label units, or \code{Inf}. By default a fifth of the scale
 or the median step between labels, whichever is larger.}
 
-\item{edges}{String. With \code{"exact"} a gap of just \code{band} is inside the band,
-so results do not depend on the labels' unit. \code{"floating"} leaves that to
-rounding, as a Stan program does, and reproduces the published analysis.}
+\item{edges}{String. With \code{"exact"}, the default, a gap of just \code{band} is
+inside the band, so results do not depend on the labels' unit. \code{"floating"}
+leaves that to rounding, as a Stan program does, and reproduces the post.}
 
-\item{sigma}{String: one \code{"common"} sigma, or one for each \code{"problem"}.}
+\item{sigma}{String: one \code{"common"} sigma, or one for each \code{"problem"}, with
+\code{log(sigma[q]) ~ normal(log(sigma0), s_sigma)}, \code{sigma0 ~ half-normal(1)}
+and \code{s_sigma ~ half-normal(0.5)}.}
 
-\item{attempts}{String: users \code{"skip"} all problems alike, or problems differ
-in \code{"popularity"}.}
+\item{attempts}{String: \code{"popularity"}, the default, or \code{"skip"}. Giving
+\code{band}, \code{edges} or \code{try_rate} chooses \code{"skip"}.}
 
 \item{untouched}{String: what a problem with no submission means. It is
-\code{"unknown"}, or the judge knows that it was \code{"skipped"}, or problems are
-compulsory and so it was \code{"failed"}. The last two have no band.}
+\code{"unknown"}, or the judge knows that it was \code{"skipped"} (so every failure is
+recorded), or problems are compulsory and so it was \code{"failed"}. The last two
+have no band. By default \code{"unknown"}, except on an exam.}
 
 \item{try_rate}{Number up to 0.99: the share of problems that you expect a
 user to try. It makes the prior of \code{q_skip} beta(\code{1 / try_rate - 1}, 1), in
@@ -58,54 +62,95 @@ guess.}
 A \link[=hmcfit_object]{fit} of class \code{skill_fit}.
 }
 \description{
-Fits Kentaro Matsuura's model of an online judge, in which an unsolved
-problem was either skipped or tried and failed.
+Ranks the users of an online judge, a course or an exam from the problems that
+each one solved, and estimates how hard each problem really is. Read the
+result with \code{\link[=ranking]{ranking()}}, \code{\link[=difficulties]{difficulties()}} and \code{\link[=recommend]{recommend()}}.
 }
-\section{The model}{
-
-With labels \code{D} divided by the data's \code{scale}:
+\details{
+The hard part is that an unsolved problem may have been too hard, or may never
+have been tried. \code{attempts} chooses how that is modelled. In both models,
+labels \code{D} are divided by the data's \code{scale}, \code{F} is the link's distribution
+function, and
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{pf[n]     ~ normal(mu_pf, s_pf)       skill
 d_true[q] ~ normal(D[q], label_sd)    true difficulty
-q_skip[n] ~ uniform(0, 1)             chance of skipping a problem
 mu_pf ~ normal(mean(D), 1);  s_pf, sigma ~ half-normal(1)
 }\if{html}{\out{</div>}}
 
-A user who tries a problem solves it with chance
-\code{pnorm((pf[n] - d_true[q]) / sigma)}. An untouched problem whose label is
-more than \code{band} below the user's hardest solve counts as skipped, one more
-than \code{band} above it as failed, and any other as either. Draws are in scaled
-units; tables and plots are in label units.
+An unrated problem's prior has the mean and sd of the labels. A cell that was
+not available drops out. Draws are in scaled units; tables and plots are in
+label units.
+}
+\section{The default model}{
 
-The band is read from the data, so it is an approximation and not a
-generative model: it sharpens the ranking, but its intervals are too narrow,
-and one hard solve puts a user near the top. \code{band = Inf} has neither effect.
+Users differ in how much they do (\code{activity}) and in how hard a problem they
+will take on (\code{reach}). Problems differ in \code{popularity}. The log has a record
+of user \code{n} on problem \code{q} with chance \code{1 - exp(-rate)}:
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{rate = exp(activity[n] + popularity[q]) * interest[n, q] *
+         F((reach[n] - d_true[q]) / s_try) + stray
+form[n]       ~ normal(pf[n], 0.3 s_pf)
+activity[n]   ~ normal(mu_a + slope_a (form[n] - mu_pf), s_a)
+reach[n]      = form[n] - 0.6 s_try (activity[n] - mu_a)
+popularity[q] ~ normal(slope (d_true[q] - mean(D)), s_b)
+mu_a ~ normal(-1, 2);  slope, slope_a ~ normal(0, 3)
+s_a, s_b ~ half-normal(1.5);  s_try ~ half-normal(1)
+log(stray) ~ normal(-7, 1)
+}\if{html}{\out{</div>}}
+\itemize{
+\item \code{stray} is a small chance of any record at all, so that one copied solve
+cannot carry a user up the ranking.
+\item \code{form} is skill as the log shows it. Its sd says that what people choose to
+try never shows their skill exactly, which sets a least width for intervals.
+The 0.6 says that of two users with the same reach, the busier is the
+stronger. No log can identify these two numbers; they were chosen on
+simulated classes and against Codeforces ratings.
+\item \code{interest} accounts for who was around for which problems: eras, courses
+and topics. Sixteen such interests are estimated first, in a way that leaves
+each user's spread of difficulties alone, and then held fixed. They are 1
+unless the log has 2,000 records and they predict held-out ones better.
+\item A problem with no record is taken as not on offer. Its difficulty keeps its
+prior, and its popularity is \code{-Inf}.
+\item The priors of \code{s_a} and \code{s_b} are multiplied by \code{exp(-(0.3 / s)^8)}, and that
+of \code{s_try} by \code{exp(-(0.035 / s)^8)}, which keeps them off zero.
 }
 
-\section{Failures, dates and unrated problems}{
+In a log of solves alone, \code{s_try} is \code{sigma}. If the log has failures, a record
+is a solve with odds \code{p / (q_shown (1 - p))}, where
 
-A recorded failure counts as tried and failed, whatever the band. A cell that
-was not available drops out. An unrated problem's prior is the mean and sd of
-the labels; it is in nobody's band, and its untouched cells count as either.
-}
-
-\section{Options}{
-
-
-\if{html}{\out{<div class="sourceCode">}}\preformatted{sigma = "problem":
-  log sigma[q] ~ normal(log sigma0, s_sigma)
-  sigma0 ~ half-normal(1);  s_sigma ~ half-normal(0.5)
-
-attempts = "popularity" (no band):
-  chance of trying = plogis(activity[n] + popularity[q])
-  activity[n]   ~ normal(mu_a, s_a)
-  popularity[q] ~ normal(slope * (d_true[q] - mean(D)), s_b)
-  mu_a, slope ~ normal(0, 5);  s_a, s_b ~ half-normal(2)
+\if{html}{\out{<div class="sourceCode">}}\preformatted{p = F((accuracy[n] - d_true[q]) / sigma)     the chance of success
+accuracy[n] ~ normal(pf[n], 0.3 s_pf)
+q_shown ~ beta(2, 1)      the chance that a failure is submitted
 }\if{html}{\out{</div>}}
 
-Popularity is the better at predicting solves and at rating unrated problems.
-With either option, time grows with users times problems. Otherwise it grows
-with users plus problems plus recorded cells.
+\code{q_skip} is derived: the chance of leaving an easy problem untouched.
+
+A judge with no untouched cell is an exam. So is a table of 0 and 1 in which
+nobody seems to skip, judged by whether users' chances fall with difficulty at
+the same rate. Both are fitted as with \code{untouched = "failed"}, and \code{print()}
+says so.
+}
+
+\section{The post's model}{
+
+\code{attempts = "skip"} is Kentaro Matsuura's model. User \code{n} skips each problem
+with chance \code{q_skip[n] ~ uniform(0, 1)}, and otherwise solves it with chance
+\code{F((pf[n] - d_true[q]) / sigma)}. An untouched problem whose label is more than
+\code{band} below the user's hardest solve counts as skipped, one more than \code{band}
+above it as failed, and any other, or an unrated one, as either. A recorded
+failure is always a failure.
+
+The band is read from the data, so the model is not generative: its intervals
+are too narrow, one hard solve puts a user near the top, and it cannot predict
+solves. \code{band = Inf} has none of these effects.
+}
+
+\section{Cost}{
+
+Time grows with users plus problems plus recorded cells, where a cell closed by
+a release date counts as recorded. The exception is \code{sigma = "problem"}, in the
+post's model or in a log of solves alone: time then grows with users times
+problems.
 }
 
 \examples{

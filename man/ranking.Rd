@@ -13,7 +13,7 @@ difficulties(fit)
 \item{fit}{A fit from \code{\link[=fit_skill]{fit_skill()}}.}
 
 \item{min_solved}{Number. Users with fewer solves come last, with an estimate
-and no rank, since one hard solve can put a user near the top. By default
+and no rank, since so few say little. By default
 5, or a tenth of the median user's solves if that is less.}
 }
 \value{
@@ -22,11 +22,15 @@ of its 50\% and 95\% intervals.
 
 \code{ranking()} has the best user first: \code{rank}, \code{user}, \code{skill}, \code{lower95},
 \code{lower50}, \code{upper50}, \code{upper95}, \code{rank_lower95} and \code{rank_upper95} (from up
-to 1,000 draws), \code{q_skip} (its median; with popularity, for a typical
-problem) and \code{solved}.
+to 1,000 draws), \code{q_skip} (the chance of skipping an easy problem) and
+\code{solved}. Users with identical records share an estimate and a rank.
 
 \code{difficulties()} keeps the data's order: \code{problem}, \code{label}, \code{difficulty},
 the same four bounds, and \code{solved}.
+
+With no labels, the scale's origin and unit are arbitrary. Each draw is then
+put on the scale at which the skills have their usual mean and sd, so that
+intervals show only what is uncertain about the user or problem.
 }
 \description{
 Rank the users and rate the problems

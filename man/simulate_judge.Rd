@@ -11,7 +11,8 @@ simulate_judge(
   skill_sd = 230,
   label_sd = 100,
   sigma = 80,
-  try_rate = 0.5
+  try_rate = 0.5,
+  attempts = "skip"
 )
 }
 \arguments{
@@ -21,20 +22,24 @@ simulate_judge(
 
 \item{label_sd}{Number: the sd of a true difficulty about its label.}
 
-\item{sigma}{Number: the gap in skill that is one sd of luck.}
+\item{sigma}{Number: the scale of luck, as a gap in skill.}
 
 \item{try_rate}{Number between 0 and 1: the mean share of problems that a
-user tries. At 0.5, \code{q_skip} is uniform, as in the model's default. At most
+user tries. At 0.5, \code{q_skip} is uniform, as in the post. At most
 200 million tries may be expected.}
+
+\item{attempts}{String: \code{"skip"} draws from the post's model with no band,
+and \code{"popularity"} from the default model, with no failures recorded.}
 }
 \value{
 A judge, as from \code{\link[=skill_data]{skill_data()}}. Its \code{truth} is a list of \code{skill},
-\code{difficulty}, \code{q_skip} and \code{sigma}. Like the arguments, it is in label
+\code{difficulty}, \code{q_skip} and \code{sigma}, and with popularity also \code{reach},
+\code{activity} and \code{popularity}. Like the arguments, it is in label
 units.
 }
 \description{
-Draws a judge that looks like AOJ from the model in \code{\link[=fit_skill]{fit_skill()}} with no
-band. Labels run from 100 to 1200, and time and memory follow the number of
+Draws a judge that looks like AOJ from one of \code{\link[=fit_skill]{fit_skill()}}'s models.
+Labels run from 100 to 1200, and time and memory follow the number of
 tries. Use \code{\link[=set.seed]{set.seed()}} to repeat it.
 }
 \examples{

@@ -50,6 +50,8 @@ typedef struct {
    * puts a reversible proposal for it in `x`, and returns its log Jacobian, or
    * NaN if it has none. */
   double (*propose)(void *work, rng *random, double *x);
+  /* Optional: an update that leaves the posterior invariant, to run first. */
+  void (*before)(void *work, rng *random, double *x);
   /* True if `density` drops no term, which saves a pass for `lp__`. */
   bool is_joint;
   /* Optional, for a group of one block: more terms of its density, in parts
@@ -78,8 +80,8 @@ typedef struct {
   double (*log_density_alone)(void *work, const double *x);
   void (*start)(void *work, rng *random, double *x);
 
-  /* A sweep of `algorithm = "auto"` is the exact moves, if any, and then an HMC
-   * update of each block of each group. */
+  /* A sweep of `algorithm = "auto"` is either the exact moves, or an HMC update
+   * of each block of each group. */
 
   /* Repeats, `sweeps` times, any update that leaves the posterior invariant. It
    * returns the new log density, or NaN if it does not know it. It may tune
@@ -88,9 +90,6 @@ typedef struct {
                         double *x);
   const block_group *groups;
   size_t group_count;
-  /* Optional: the coordinates that a further update may move all together,
-   * along the directions in which the blocks are slowest. */
-  const bool *moves_jointly;
   /* Roughly how many arithmetic steps a sweep takes. */
   double sweep_work;
 } model;

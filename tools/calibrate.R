@@ -19,7 +19,7 @@ if (broken) {
 }
 
 lengths <- list(
-  auto = list(iter = 400, warmup = 150),
+  auto = list(),
   nuts = list(
     iter = 1100,
     warmup = 300,

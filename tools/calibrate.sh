@@ -3,5 +3,5 @@ set -eu
 Rscript tools/calibrate.R
 echo "Without the Jacobian of the skill model's scales, it must fail:"
 sh tools/install-copy.sh broken sed -i -e 's/+= 1 - squared;/-= squared;/' \
-  -e 's/return x\[at\] - squared/return -squared/' src/models/skill-prior.c
+  -e 's/return at->x\[coordinate\] - squared/return -squared/' src/skill/prior.c
 R_LIBS="$PWD/out/broken/library:$R_LIBS" Rscript tools/calibrate.R broken

@@ -4,7 +4,6 @@
 #include "math/vector.h"
 #include "runtime/host.h"
 #include "sampler/block-move.h"
-#include "sampler/subspace.h"
 
 /* Each chunk of blocks has its own random stream, so it does not matter which
  * thread takes it. */
@@ -31,7 +30,6 @@ struct block_sampler {
   team *team;
   block_worker **workers;
   block_tuning **tuning; /* by group, then block */
-  subspace *slow;        /* NULL unless the model asks for it */
   double *frozen;
   sweep_tally *tallies; /* by chunk */
   block_point *parts;
@@ -52,14 +50,12 @@ block_sampler *blocks_new(const model *target, void *work,
                           size_t members) {
   const size_t dim = target->dim;
   block_sampler *self = NEW(block_sampler, 1);
-  *self = (block_sampler){
-      .target = target,
-      .team = helpers,
-      .workers = NEW(block_worker *, members),
-      .tuning = NEW(block_tuning *, target->group_count),
-      .slow = target->moves_jointly ? subspace_new(target, work) : NULL,
-      .frozen = members > 1 ? NEW(double, dim) : NULL,
-      .mover = {.adapt_delta = settings->adapt_delta}};
+  *self = (block_sampler){.target = target,
+                          .team = helpers,
+                          .workers = NEW(block_worker *, members),
+                          .tuning = NEW(block_tuning *, target->group_count),
+                          .frozen = members > 1 ? NEW(double, dim) : NULL,
+                          .mover = {.adapt_delta = settings->adapt_delta}};
   for (size_t m = 0; m < members; m++) {
     self->workers[m] = NEW(block_worker, 1);
     *self->workers[m] = (block_worker){
@@ -155,9 +151,6 @@ static void sweep_chunk(void *context, size_t chunk, size_t member) {
     tally.accept += move_block(&mover, tuning, &point);
     tally.moves++;
     tally.divergences += tuning->divergences - before;
-    if (self->slow && mover.phase.closes_window)
-      subspace_note_block(self->slow, point.coordinates, point.dim,
-                          &tuning->root);
     if (b + 1 == group->count && group->is_joint)
       self->log_density = point.log_density;
   }
@@ -218,6 +211,7 @@ double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
        self->group++) {
     const block_group *group = &self->target->groups[self->group];
     self->sweep++;
+    if (group->before) group->before(self->workers[0]->work, random, x);
     self->seed = rng_bits(random);
     if (self->frozen) copy_vector(self->frozen, x, self->target->dim);
     if (chunks_of(group) > 1) {
@@ -233,6 +227,5 @@ double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
   }
   stats[STAT_ACCEPT] = total.accept / total.moves;
   stats[STAT_DIVERGENT] = fmax(stats[STAT_DIVERGENT], total.divergences > 0);
-  if (!self->slow) return self->log_density;
-  return subspace_transition(self->slow, random, phase, x, self->log_density);
+  return self->log_density;
 }

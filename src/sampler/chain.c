@@ -73,15 +73,11 @@ static double density_here(const chain *self) {
 }
 
 static double sweep_blocks(chain *self, warmup_phase whole, double *stats) {
-  const model *target = self->target;
   double log_density = NAN;
   warmup_phase phase = whole;
   for (size_t left = self->sweeps; left > 0 && !stop_requested(); left--) {
     phase.closes_window = whole.closes_window && left == 1;
     phase.is_last = whole.is_last && left == 1;
-    if (target->exact_moves)
-      target->exact_moves(self->work, &self->random, phase.adapting, 1,
-                          self->x);
     log_density =
         blocks_transition(self->blocks, &self->random, phase, self->x, stats);
   }

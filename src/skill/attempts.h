@@ -23,6 +23,14 @@ typedef struct {
   bool reads_cells;
 } group_move;
 
+/* `populations` begins with the moves along groups, and `scale` has only those
+ * that read no cell. */
+typedef struct {
+  block_group users, problems, populations, scale;
+} standard_turns;
+
+enum { MOST_EXTRA_GROUPS = 8 };
+
 /* How users choose the problems that they try. The likelihood is read a row at
  * a time: one user against every problem, or one problem against every user. */
 typedef struct attempt_model {
@@ -44,10 +52,11 @@ typedef struct attempt_model {
   double (*hyperprior)(const prior_point *at);
   /* As in a block_group, for the selected user. */
   double (*propose)(void *rows, rng *random, double *x);
-  const group_move *moves;
-  size_t move_count;
-  /* Whether to search for the directions in which the blocks are slow. */
-  bool has_unknown_ridges;
+  const group_move *moves; /* ending with one that has no map */
+  /* Adds any extra turns, for members that are slow in this model, after the
+   * turn of the `problems`. Returns where the next group goes. */
+  block_group *(*add_turns)(const judge *data, const standard_turns *turns,
+                            block_group *next);
   /* Of one pass over a recorded cell, in the units of sweep_work. */
   double cell_work;
 } attempt_model;

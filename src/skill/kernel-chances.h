@@ -22,13 +22,14 @@ KERNEL void success_chances(const pair_draws *pair, float *chances) {
 
 KERNEL void record_chances(const pair_draws *pair, float *chances) {
   for (size_t at = 0; at < pair->count; at += FLOATS) {
-    const floats stray = load_floats(pair->stray + at),
-                 r = load_floats(pair->r + at),
+    const floats r = load_floats(pair->r + at),
                  success = load_floats(chances + at);
-    const floats rate = pair->exposure * load_floats(pair->user_weight + at) *
-                        load_floats(pair->problem_weight + at) *
-                        (stray + (1.0F - stray) * chance_at(pair, at));
-    const floats chance = rate * poisson_tail_of(rate).ratio *
+    const floats weight = pair->exposure * load_floats(pair->user_weight + at) *
+                          load_floats(pair->problem_weight + at);
+    const floats rate =
+        weight * chance_at(pair, at) +
+        keep(negative_lanes(0.0F - weight), load_floats(pair->stray + at));
+    const floats chance = chance_of_any(rate, chance_of_none(rate)) *
                           (success / (r + (1.0F - r) * success));
     memcpy(chances + at, &chance, sizeof chance);
   }

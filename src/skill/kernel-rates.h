@@ -30,18 +30,15 @@ INLINE void add_slopes(running_rates *sum, const rate_run *run, size_t at,
   sum->by_log_inverse_sigma += by_z * z;
 }
 
-/* exp(-rate), and (1 - that) / rate, which keeps its digits at small rates. */
-typedef struct {
-  floats none, ratio;
-} poisson_tail;
+INLINE floats chance_of_none(floats rate) {
+  return power_of_two(at_least(rate * -1.44269504F, -84.0F));
+}
 
-INLINE poisson_tail poisson_tail_of(floats rate) {
-  const floats none = power_of_two(at_least(rate * -1.44269504F, -84.0F));
+/* One less that, keeping its digits at small rates. */
+INLINE floats chance_of_any(floats rate, floats none) {
   const floats series =
-      1.0F + rate * (-0.5F + rate * (1.0F / 6 + rate * (-1.0F / 24 +
-                                                        rate * (1.0F / 120))));
-  return (poisson_tail){none, choose(negative_lanes(rate - 0.2F), series,
-                                     (1.0F - none) / at_least(rate, 0.1F))};
+      1.0F + rate * (-0.5F + rate * (1.0F / 6 + rate * (-1.0F / 24)));
+  return choose(negative_lanes(rate - 0.06F), rate * series, 1.0F - none);
 }
 
 INLINE void add_untouched(running_rates *sum, const rate_row *row,
@@ -50,34 +47,29 @@ INLINE void add_untouched(running_rates *sum, const rate_row *row,
     const link_tail tail = rate_tail(row, run, at, logit);
     const floats weight =
         keep(lanes_from(run, at), row->weight * load_floats(run->weight + at));
-    const floats chance = lower_tail(tail),
-                 rate = weight * (row->r + (1 - row->r) * chance);
+    const floats rate = weight * lower_tail(tail);
     sum->value -= rate;
     sum->by_log_weight -= rate;
-    sum->by_r -= weight * (1.0F - chance);
     add_slopes(sum, run, at, tail.z,
-               weight * (row->r - 1) * tail.decay *
-                   density_factor(tail, logit));
+               -weight * tail.decay * density_factor(tail, logit));
   }
 }
 
 INLINE void add_recorded(running_rates *sum, const rate_row *row,
                          const rate_run *run, size_t at, link_tail tail,
                          ints lanes, float taken_back, const bool logit) {
-  const floats weight = row->weight * load_floats(run->weight + at);
-  const floats chance = lower_tail(tail),
-               share = row->r + (1 - row->r) * chance, rate = weight * share;
-  const poisson_tail records = poisson_tail_of(rate);
-  const floats factor = share * records.ratio, some = weight * factor;
+  const floats weight = row->weight * load_floats(run->weight + at),
+               earned = weight * lower_tail(tail);
+  const floats rate = earned + row->r, none = chance_of_none(rate);
+  const floats some = chance_of_any(rate, none),
+               by_r = keep(lanes, none / some),
+               by_earned = by_r + keep(lanes, splat(taken_back));
   multiply_in(&sum->product, some, lanes);
-  const floats by_share =
-      keep(lanes, (records.none + taken_back * some) / factor);
-  sum->value += keep(lanes, taken_back * rate);
-  sum->by_log_weight += by_share * share;
-  sum->by_r += by_share * (1.0F - chance);
+  sum->value += keep(lanes, taken_back * earned);
+  sum->by_log_weight += by_earned * earned;
+  sum->by_r += by_r;
   add_slopes(sum, run, at, tail.z,
-             by_share * (1 - row->r) * tail.decay *
-                 density_factor(tail, logit));
+             by_earned * weight * tail.decay * density_factor(tail, logit));
 }
 
 INLINE rate_sum finish_rates(const running_rates *sum, const rate_row *row) {

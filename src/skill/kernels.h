@@ -34,7 +34,7 @@ typedef struct {
 } cell_sum;
 
 /* Where problems differ in popularity, a cell leaves records at the rate
- *   weight * (r + (1 - r) F(z)), with r above 0. */
+ *   weight * F(z) + r, with r above 0. */
 typedef struct {
   size_t count;
   const float *level, *inverse_sigma, *weight;
@@ -68,9 +68,9 @@ typedef struct {
   void (*tabulate_cells)(const cell_row *shared, const cell_run *users,
                          const float *node_level, size_t nodes, double *either,
                          double *failure);
-  /* The log chance of no record in `untouched` and of one in each of
-   * `recorded`. If the first run `includes_recorded`, their part in it is taken
-   * back. */
+  /* The log chance of no record in `untouched`, leaving out r, and of one in
+   * each of `recorded`. If the first `includes_recorded`, those are taken back.
+   */
   rate_sum (*sum_rates)(const rate_row *row, const rate_run *untouched,
                         const rate_run *recorded, bool includes_recorded);
   /* The sum over records of log F(+-z) - log(F(z) + r F(-z)). The first

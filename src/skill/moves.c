@@ -77,17 +77,15 @@ static double density_along(void *context, double amount) {
   return self->log_jacobian + density_at(self, work->moved);
 }
 
-/* `known` has the density at `x` without the cells and with them, or NaN. */
+/* `density` is that at `x`, or NaN if it is not yet known. */
 static void travel(skill_work *work, group_move move, rng *random,
-                   double *known, double *x) {
+                   double *density, double *x) {
   orbit self = {work, move, x, 0};
-  double *density = known + move.reads_cells;
   if (isnan(*density)) *density = density_at(&self, x);
   const double members = (double)work->judge->spec.count[move.side];
   slice_sample(density_along, &self, 0, density, move.width / sqrt(members),
                random);
   *density -= self.log_jacobian;
-  known[!move.reads_cells] = NAN;
   copy_vector(x, work->moved, work->judge->dim);
 }
 
@@ -97,29 +95,43 @@ static void travel(skill_work *work, group_move move, rng *random,
 static void travel_if_due(skill_work *work, group_move move, rng *random,
                           double *known, double *x) {
   const double members = (double)work->judge->spec.count[move.side];
-  if (!move.reads_cells || rng_uniform(random) * members < FEW_MEMBERS)
+  if (rng_uniform(random) * members < FEW_MEMBERS)
     travel(work, move, random, known, x);
 }
 
-void move_along_groups(skill_work *work, rng *random, double *x) {
+void move_along_flat_groups(void *context, rng *random, double *x) {
+  skill_work *work = context;
   const judge *data = work->judge;
-  double known[] = {NAN, NAN};
+  double known = NAN;
   bool is_pinned = false;
   zero_vector(work->unused_gradient, data->dim);
   for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++)
     is_pinned |= data->spec.label_sd[q] == 0;
   if (!is_pinned) {
-    travel(work, (group_move){shift, PROBLEMS, 2, false}, random, known, x);
-    travel(work, (group_move){stretch, PROBLEMS, 6, false}, random, known, x);
+    travel(work, (group_move){shift, PROBLEMS, 2, false}, random, &known, x);
+    travel(work, (group_move){stretch, PROBLEMS, 6, false}, random, &known, x);
   }
-  for (size_t i = 0; i < data->attempts->move_count; i++)
-    travel_if_due(work, data->attempts->moves[i], random, known, x);
+  for (const group_move *move = data->attempts->moves; move && move->map;
+       move++) {
+    if (!move->reads_cells) travel(work, *move, random, &known, x);
+  }
+}
+
+void move_along_groups(void *context, rng *random, double *x) {
+  skill_work *work = context;
+  const judge *data = work->judge;
+  double known = NAN;
+  move_along_flat_groups(work, random, x);
+  for (const group_move *move = data->attempts->moves; move && move->map;
+       move++) {
+    if (move->reads_cells) travel_if_due(work, *move, random, &known, x);
+  }
   travel_if_due(work, (group_move){spread_skills, USERS, 8, true}, random,
-                known, x);
+                &known, x);
   if (data->spec.own_sigmas && rng_uniform(random) < 0.5) {
-    travel(work, (group_move){widen_sigmas, PROBLEMS, 4, true}, random, known,
+    travel(work, (group_move){widen_sigmas, PROBLEMS, 4, true}, random, &known,
            x);
-    travel(work, (group_move){spread_sigmas, PROBLEMS, 16, true}, random, known,
-           x);
+    travel(work, (group_move){spread_sigmas, PROBLEMS, 16, true}, random,
+           &known, x);
   }
 }

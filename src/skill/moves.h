@@ -5,6 +5,9 @@
 
 /* Moves many coordinates together, along directions in which the blocks would
  * crawl. Along most of them the likelihood is flat, and no cell is read. */
-void move_along_groups(skill_work *work, rng *random, double *x);
+void move_along_groups(void *work, rng *random, double *x);
+
+/* Only those. */
+void move_along_flat_groups(void *work, rng *random, double *x);
 
 #endif

@@ -29,14 +29,20 @@ popularity_side list_cells(const judge_spec *records,
   const popularity_side self = {
       NEW(size_t, lists + 1), NEW(uint32_t, records->cells),
       spec->interests > 1 ? NEW(float, records->cells) : NULL,
-      NEW(float, mixes)};
+      NEW(double, records->count[side]), NEW(float, mixes)};
   for (size_t i = 0; i < mixes; i++) self.mix[i] = (float)spec->mix[side][i];
   for (size_t cell = 0; cell < records->cells; cell++)
     self.start[list_of(records, side, cell)]++;
+  double others = side == USERS ? 0 : (double)records->count[USERS];
+  for (size_t q = 0; side == USERS && q < records->count[PROBLEMS]; q++)
+    others += spec->offered[q];
+  for (size_t i = 0; i < records->count[side]; i++) self.untouched[i] = others;
   for (size_t i = 1; i <= lists; i++) self.start[i] += self.start[i - 1];
   for (size_t cell = records->cells; cell-- > 0;) {
     const size_t at = --self.start[list_of(records, side, cell)];
     self.other[at] = (uint32_t)records->member[1 - side][cell];
+    self.untouched[records->member[side][cell]] -=
+        spec->offered[records->member[PROBLEMS][cell]];
     if (self.exposure) self.exposure[at] = exposure_of(records, spec, cell);
   }
   return self;

@@ -21,7 +21,9 @@ typedef struct {
   size_t *start;   /* where each member's solved cells begin, and the others */
   uint32_t *other; /* each cell's member on the other side */
   float *exposure; /* of each cell; NULL with one interest */
-  float *mix;      /* a member's interests lie together */
+  double *untouched; /* how many of each member's cells are on offer and have no
+                        record */
+  float *mix;        /* a member's interests lie together */
 } popularity_side;
 
 /* The order of a member's cells. */

@@ -9,7 +9,7 @@
 #include "skill/kernels.h"
 
 /* Two such weights still multiply in single precision. */
-enum { MAX_LOG_WEIGHT = 25, LEAST_LOGIT = -30, FLOAT_PADDING = 16 };
+enum { MAX_LOG_WEIGHT = 25, FLOAT_PADDING = 16 };
 
 typedef struct {
   float *reach, *level, *inverse_sigma, *weight;
@@ -60,7 +60,7 @@ void *popularity_rows_new(const judge *data) {
                             .spread = NEW(double, MAX_NODES *interests),
                             .inverse_s_try = {0, 1},
                             .inverse_sigma = {0, 1},
-                            .stray = {0, 0.5},
+                            .stray = {0, 1},
                             .shown = {0, 0.5}};
   for (int side = 0; side < SIDES; side++) {
     self->mix[side] = NEW(float, stride *interests);
@@ -197,7 +197,7 @@ void popularity_select(void *rows, size_t member) {
   /* In a crowded row, taking back the recorded cells would lose too many
    * digits. */
   self->on_mesh = self->nodes.count > 0 &&
-                  3 * (start[CELL_LISTS] - start[0]) < self->others;
+                  2 * (start[CELL_LISTS] - start[0]) < self->others;
   (self->on_mesh ? select_on_mesh : select_in_full)(self, start);
 }
 
@@ -211,28 +211,14 @@ static double logistic_of(remembered *last, double logit) {
   return last->to;
 }
 
-static float stray_chance(popularity_rows *self, const double *x) {
-  if (self->own->spec.failures == ALL_FAILURES) return 1;
-  return (float)logistic_of(&self->stray, x[self->own->stray]);
-}
-
-static void add_by_logit(const popularity_rows *self, size_t at,
-                         remembered chance, double slope, double *gradient) {
-  if (self->own->spec.failures != ALL_FAILURES)
-    gradient[at] += slope * chance.to * (1 - chance.to);
-}
-
 static double outcome_terms(popularity_rows *self, rate_row row,
                             const double *x, double *gradient) {
   const judge *data = self->judge;
   const bool is_user = self->side == USERS;
   const size_t sigma_at = row_sigma_at(data, self->side, self->member);
-  const double stray = row.r,
-               shown = stray < 1
-                           ? logistic_of(&self->shown, x[self->own->shown])
-                           : 1;
-  row.r = (float)(stray + (1 - stray) * shown);
-  if (!(fabs(coordinate_or_zero(sigma_at, x)) < MAX_LOG_SIGMA))
+  const bool all_shown = self->own->spec.failures == ALL_FAILURES;
+  row.r = all_shown ? 1 : (float)logistic_of(&self->shown, x[self->own->shown]);
+  if (!(fabs(coordinate_or_zero(sigma_at, x)) < MAX_LOG_SIGMA && row.r > 1e-12))
     return -INFINITY;
   if (is_user) row.level = (float)x[self->own->accuracy + self->member];
   row.inverse_sigma =
@@ -248,11 +234,8 @@ static double outcome_terms(popularity_rows *self, rate_row row,
                     : data->coordinate_of[data->difficulty + self->member],
             sum.by_level);
   add_slope(gradient, sigma_at, -sum.by_log_inverse_sigma);
-  const double by_r = sum.by_r + failed / row.r;
-  add_by_logit(self, self->own->stray, self->stray, by_r * (1 - shown),
-               gradient);
-  add_by_logit(self, self->own->shown, self->shown, by_r * (1 - stray),
-               gradient);
+  if (!all_shown)
+    gradient[self->own->shown] += (sum.by_r * row.r + failed) * (1 - row.r);
   return sum.value + (failed > 0 ? failed * logf(row.r) : 0);
 }
 
@@ -277,12 +260,15 @@ double popularity_likelihood(void *rows, const double *x, double *gradient) {
   if (!(fabs(level) < MAX_LEVEL && fabs(log_scale) < MAX_LOG_SIGMA &&
         fabs(x[weight_at]) < MAX_LOG_WEIGHT))
     return -INFINITY;
-  if (own->spec.failures != ALL_FAILURES && !(x[own->stray] > LEAST_LOGIT))
-    return -INFINITY;
+  if (!(fabs(x[own->stray]) < MAX_LOG_WEIGHT)) return -INFINITY;
+  /* With every failure recorded, skill plays no part in what is tried. */
+  const float slope = own->spec.failures == ALL_FAILURES
+                          ? 0
+                          : inverse_of(&self->inverse_s_try, log_scale);
   const rate_row row = {(float)level,
-                        inverse_of(&self->inverse_s_try, log_scale),
+                        slope,
                         expf((float)x[weight_at]),
-                        stray_chance(self, x),
+                        inverse_of(&self->stray, -x[own->stray]),
                         is_user ? 1.0F : -1.0F,
                         data->spec.logit};
   const rate_sum sum = skill_kernels()->sum_rates(
@@ -290,7 +276,8 @@ double popularity_likelihood(void *rows, const double *x, double *gradient) {
   gradient[weight_at] += sum.by_log_weight;
   add_slope(gradient, level_at, sum.by_level);
   add_slope(gradient, scale_at, -sum.by_log_inverse_sigma);
-  add_by_logit(self, own->stray, self->stray, sum.by_r, gradient);
-  return sum.value +
+  const double untouched = own->sides[self->side].untouched[member];
+  gradient[own->stray] += (sum.by_r - untouched) * row.r;
+  return sum.value - untouched * row.r +
          (tries_by_sigma(self) ? 0 : outcome_terms(self, row, x, gradient));
 }

@@ -4,10 +4,10 @@
 #include "skill/popularity-cells.h"
 
 /* With F the link's distribution function, a user and a problem leave records
- * at the rate exp(activity + popularity) * exposure * (q_stray + (1 - q_stray)
- * F((reach - d) / s_try)), and the log has their cell if there is at least one.
- * If the log has failures, it is then a solve with odds F(z) / (r F(-z)), where
- * z = (accuracy - d) / sigma and r = q_stray + (1 - q_stray) q_shown.
+ * at the rate exp(activity + popularity) * exposure * F((reach - d) / s_try) +
+ * stray, and the log has their cell if there is at least one. If the log has
+ * failures, the cell is then a solve with odds F(z) / (q_shown F(-z)), where z
+ * = (accuracy - d) / sigma.
  *
  * An untouched cell's log chance is minus its rate. That factors, so the other
  * side's weights are spread on a mesh of levels, and a row meets a few dozen

@@ -91,24 +91,18 @@ static double spread_prior(const prior_point *at, size_t coordinate) {
          kept_above(at, coordinate, 0.3);
 }
 
-/* The coordinate is the logit of a beta(2, 2 odds) value. */
-static double chance_prior(const prior_point *at, size_t coordinate,
-                           double odds) {
-  const double logit = at->x[coordinate], shapes = 2 + 2 * odds;
-  at->gradient[coordinate] += 2 - shapes * logistic(logit);
-  return 2 * logit - shapes * log1p_exp(logit);
-}
-
 double popularity_hyperprior(const prior_point *at) {
   const popularity_model *own = at->judge->own;
   const double total = normal_prior(at, own->mu_a, -1, 2) +
                        normal_prior(at, own->slope_a, 0, 3) +
                        normal_prior(at, own->slope, 0, 3) +
                        spread_prior(at, own->s_a) + spread_prior(at, own->s_b) +
-                       kept_above(at, own->s_try, 0.035);
-  if (own->spec.failures == ALL_FAILURES) return total;
-  if (own->spec.failures == NO_FAILURES)
-    return total + chance_prior(at, own->stray, 20);
-  return total + chance_prior(at, own->stray, 1) +
-         chance_prior(at, own->shown, 1) + half_normal_prior(at, own->s_try, 1);
+                       kept_above(at, own->s_try, 0.035) +
+                       normal_prior(at, own->stray, -7, 1);
+  if (own->spec.failures != SOME_FAILURES) return total;
+  /* q_shown is beta(2, 1), and its coordinate the logit. */
+  const double logit = at->x[own->shown];
+  at->gradient[own->shown] += 2 - 3 * logistic(logit);
+  return total + 2 * logit - 3 * log1p_exp(logit) +
+         half_normal_prior(at, own->s_try, 1);
 }

@@ -1,6 +1,7 @@
 #include "skill/popularity.h"
 
 #include "runtime/host.h"
+#include "skill/density.h"
 #include "skill/popularity-likelihood.h"
 #include "skill/popularity-prior.h"
 
@@ -48,19 +49,46 @@ static double spread_popularities(const judge *data, double log_factor,
 
 static const group_move MOVES[] = {{trade, PROBLEMS, 12, false},
                                    {spread_activities, USERS, 16, true},
-                                   {spread_popularities, PROBLEMS, 16, true}};
+                                   {spread_popularities, PROBLEMS, 16, true},
+                                   {0}};
 
-static const attempt_model POPULARITY = {
-    .new_rows = popularity_rows_new,
-    .begin = popularity_begin,
-    .select = popularity_select,
-    .likelihood = popularity_likelihood,
-    .members_prior = popularity_members_prior,
-    .hyperprior = popularity_hyperprior,
-    .moves = MOVES,
-    .move_count = sizeof MOVES / sizeof *MOVES,
-    .has_unknown_ridges = true,
-    .cell_work = 3};
+static bool is_hard(const judge *data, size_t problem) {
+  return data->spec.level_guess[PROBLEMS][problem] > 0;
+}
+
+static size_t select_hard(void *work, size_t problem, size_t *coordinates) {
+  return is_hard(((skill_work *)work)->judge, problem)
+             ? select_member(work, problem, coordinates)
+             : 0;
+}
+
+/* Beyond most users' reach, a problem that is harder and more popular looks
+ * much the same. Such problems and the scale hold each other back, so they take
+ * extra turns where those cost little beside a pass over the cells. */
+static block_group *add_turns(const judge *data, const standard_turns *turns,
+                              block_group *next) {
+  for (size_t turn = 0;
+       turn < smaller(MOST_EXTRA_GROUPS / 2,
+                      data->spec.cells / data->spec.count[PROBLEMS] / 30);
+       turn++) {
+    *next++ = turns->scale;
+    *next = turns->problems;
+    next++->select = select_hard;
+  }
+  return next;
+}
+
+static const attempt_model POPULARITY = {.new_rows = popularity_rows_new,
+                                         .begin = popularity_begin,
+                                         .select = popularity_select,
+                                         .likelihood = popularity_likelihood,
+                                         .members_prior =
+                                             popularity_members_prior,
+                                         .hyperprior = popularity_hyperprior,
+                                         .moves = MOVES,
+                                         .add_turns = add_turns,
+
+                                         .cell_work = 3};
 
 static void declare_members(judge *self, popularity_model *own) {
   const popularity_spec *spec = &own->spec;
@@ -101,9 +129,8 @@ static void declare_scalars(judge *self, popularity_model *own) {
   own->slope = declare_scalar(self, "slope", PER_DISTANCE, 0, block);
   own->s_b = declare_scalar(self, "s_b", POSITIVE, 0, block);
   own->s_try = self->usual_sigma;
-  if (own->spec.failures == ALL_FAILURES) return;
-  own->stray = declare_scalar(self, "q_stray", CHANCE, -5, &self->shared);
-  if (own->spec.failures == NO_FAILURES) return;
+  own->stray = declare_scalar(self, "stray", POSITIVE, -8, &self->shared);
+  if (own->spec.failures != SOME_FAILURES) return;
   own->s_try = declare_scalar(self, "s_try", DISTANCE, log(0.1), &self->shared);
   own->shown = declare_scalar(self, "q_shown", CHANCE, 0, &self->shared);
 }

@@ -5,12 +5,13 @@
 
 half_normal <- function(sd) abs(rnorm(1, 0, sd))
 
-skill_case <- function(..., unrated = FALSE, closed = 0) {
+skill_case <- function(..., unrated = FALSE, closed = 0, problems = 8) {
   options <- list(...)
   has <- function(value) value %in% unlist(options)
   function() {
     users <- 10
     label <- c(0, 0.2, 0.4, 0.5, 0.7, 0.9, 1.1, if (unrated) NA else 0.6)
+    label <- rep_len(label, problems)
     centre <- mean(label, na.rm = TRUE)
     spread <- ifelse(
       is.na(label),
@@ -23,32 +24,22 @@ skill_case <- function(..., unrated = FALSE, closed = 0) {
       sigma = half_normal(1)
     )
     p$pf <- p$mu_pf + p$s_pf * rt(users, options$skill_df %||% Inf)
-    p$d_true <- rnorm(8, replace(label, is.na(label), centre), spread)
+    p$d_true <- rnorm(problems, replace(label, is.na(label), centre), spread)
     if (has("problem")) {
       p[c("sigma0", "s_sigma")] <- list(p$sigma, half_normal(0.5))
-      p$sigma <- rlnorm(8, log(p$sigma0), p$s_sigma)
+      p$sigma <- rlnorm(problems, log(p$sigma0), p$s_sigma)
     }
     tries <- 1
-    if (has("popularity")) {
-      p[c("mu_a", "slope", "s_a", "s_b")] <- list(
-        rnorm(1, 0, 5),
-        rnorm(1, 0, 5),
-        half_normal(2),
-        half_normal(2)
-      )
-      p$activity <- rnorm(users, p$mu_a, p$s_a)
-      p$popularity <- rnorm(8, p$slope * (p$d_true - centre), p$s_b)
-      tries <- plogis(outer(p$popularity, p$activity, `+`))
-    } else if (!has("failed")) {
+    if (!has("failed")) {
       p$q_skip <- runif(users)^(1 / (1 / (options$try_rate %||% 0.5) - 1))
-      tries <- rep(1 - p$q_skip, each = 8)
+      tries <- rep(1 - p$q_skip, each = problems)
     }
-    won <- runif(80) <
+    won <- runif(users * problems) <
       (if (has("logit")) plogis else pnorm)(
         outer(-p$d_true, p$pf, `+`) / p$sigma
       )
-    open <- runif(80) >= closed
-    at <- which(!open | runif(80) < tries & (won | has("skipped")))
+    open <- runif(users * problems) >= closed
+    at <- which(!open | runif(users * problems) < tries & (won | has("skipped")))
     cells <- data.frame(
       user = col(won)[at],
       problem = row(won)[at],
@@ -56,7 +47,7 @@ skill_case <- function(..., unrated = FALSE, closed = 0) {
     )
     judge <- new_judge(list(
       users = letters[1:10],
-      problems = LETTERS[1:8],
+      problems = numbered("p", problems),
       label = label,
       cells = cells
     ))
@@ -67,15 +58,20 @@ skill_case <- function(..., unrated = FALSE, closed = 0) {
       fit = function(...) {
         do.call(fit_skill, c(list(judge, band = Inf, ...), options))
       },
+      usable = any(cells$solved %in% TRUE) &&
+        (!has("skipped") || any(cells$solved %in% FALSE)),
       truth = p,
       measure = function(p) vapply(p, function(x) x[length(x)], 0)
     )
   }
 }
 
-sparse_case <- function(prior, rows, columns) {
+# With `defaults`, the intercept is flat and the prior of sigma is 1 / sigma.
+# Those are invariant to shifts and scalings, so ranks are uniform for any truth.
+sparse_case <- function(prior, rows, columns, defaults = FALSE) {
   function() {
     x <- matrix(rnorm(rows * columns), rows) + rnorm(rows)
+    x <- sweep(x, 2, defaults * colMeans(x))
     x <- sweep(x, 2, sqrt(colMeans(x^2)), `/`)
     p <- list(
       sigma = half_normal(1),
@@ -87,7 +83,7 @@ sparse_case <- function(prior, rows, columns) {
         0,
         prior$global_scale %||% (p$sigma / sqrt(rows))
       ))
-      damping <- plain_damping(prior, p$tau / p$sigma, rows, rows, columns)
+      damping <- plain_damping(prior, p$tau / p$sigma, rows, rows - defaults, columns)
       if (log(runif(1)) < damping) break
     }
     if (is.finite(prior$slab_scale)) {
@@ -99,8 +95,10 @@ sparse_case <- function(prior, rows, columns) {
     prior$slab_scale <- prior$slab_scale / sqrt(mean(y^2))
     list(
       fit = function(...) {
-        fit_sparse(x, y, prior, intercept = FALSE, sigma_prior = 1, ...)
+        own <- if (!defaults) list(intercept = FALSE, sigma_prior = 1)
+        do.call(fit_sparse, c(list(x, y, prior, ...), own))
       },
+      usable = sd(y) < 1000,
       truth = p,
       measure = function(p) {
         c(
@@ -138,6 +136,7 @@ mixture_case <- function(family, k) {
     )
     list(
       fit = function(...) do.call(fit_mixture, c(arguments, list(...))),
+      usable = TRUE,
       truth = p,
       # None of these depends on the labels.
       measure = function(p) {
@@ -171,7 +170,12 @@ calibration_cases <- function() {
       "skill: known skips" = skill_case(untouched = "skipped"),
       "skill: compulsory" = skill_case(untouched = "failed"),
       "skill: own sigmas" = skill_case(sigma = "problem"),
-      "skill: popularity" = skill_case(attempts = "popularity"),
+      "skill: on the mesh" = skill_case(problems = 120),
+      "popularity" = popularity_case("none"),
+      "popularity: failures" = popularity_case("some"),
+      "popularity: known skips" = popularity_case("all"),
+      "tall: defaults" = sparse_case(prior_horseshoe(), 12, 4, TRUE),
+      "wide: defaults" = sparse_case(prior_horseshoe(), 7, 10, TRUE),
       "multinomial" = mixture_case("multinomial", 3),
       "Poisson" = mixture_case("poisson", 2)
     ),
@@ -182,8 +186,8 @@ calibration_cases <- function() {
 
 ranked_draws <- 19
 
-# A row a replication. Refusals depend on the data alone, so leaving them out
-# keeps the ranks uniform. `pick` chooses the draws to rank the truth among.
+# A row a replication. Whether a data set is `usable` depends on it alone, so
+# drawing again keeps the ranks uniform. `pick` chooses the draws to rank the truth among.
 calibration_ranks <- function(
   case,
   replications,
@@ -193,14 +197,11 @@ calibration_ranks <- function(
   do.call(
     rbind,
     lapply(seq_len(replications), function(replication) {
-      own <- case()
-      fit <- tryCatch(
-        unchecked(own$fit(chains = 1, cores = 1, ...)),
-        hmcfit_error = function(error) NULL
-      )
-      if (is.null(fit)) {
-        return(NULL)
+      repeat {
+        own <- case()
+        if (own$usable) break
       }
+      fit <- unchecked(own$fit(chains = 1, cores = 1, ...))
       draws <- extract(fit, names(own$truth))
       measured <- vapply(
         pick(fit),

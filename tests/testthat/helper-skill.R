@@ -2,14 +2,23 @@ small_judge <- once(function() {
   withr::with_seed(1, simulate_judge(users = 40, problems = 30))
 })
 
-small_skill_fit <- once(function() fit_skill(small_judge(), seed = 1))
+fit_post <- function(...) fit_skill(..., attempts = "skip")
+
+small_skill_fit <- once(function() fit_post(small_judge(), seed = 1))
 
 aoj <- once(function() aoj_data(shared_file("aoj")))
 
-aoj_fit <- once(function() fit_skill(aoj(), seed = 1))
+aoj_fit <- once(function() fit_post(aoj(), seed = 1))
 
-quick_skill_fit <- function(judge, ...) {
-  unchecked(fit_skill(judge, ..., chains = 1, iter = 120, seed = 1))
+quick_skill_fit <- function(judge, ..., attempts = "skip") {
+  unchecked(fit_skill(
+    judge,
+    ...,
+    attempts = attempts,
+    chains = 1,
+    iter = 120,
+    seed = 1
+  ))
 }
 
 # What follows restates the model in plain R, a matrix of cells at a time.
@@ -35,9 +44,7 @@ cell_kinds <- function(judge, options) {
 plain_cells <- function(p, kinds, options) {
   z <- outer(-p$d_true, p$pf, `+`) / p$sigma
   cdf <- if (options$link == "logit") stats::plogis else stats::pnorm
-  logit_try <- if (!is.null(p$popularity)) {
-    outer(p$popularity, p$activity, `+`)
-  } else if (!is.null(p$q_skip)) {
+  logit_try <- if (!is.null(p$q_skip)) {
     outer(0 * p$d_true, -stats::qlogis(p$q_skip), `+`)
   } else {
     array(Inf, dim(z))
@@ -73,12 +80,6 @@ plain_skill_prior <- function(p, judge, options) {
     if (!is.null(p$sigma0)) {
       normal(p$s_sigma, 0, 0.5) +
         sum(stats::dlnorm(p$sigma, log(p$sigma0), p$s_sigma, log = TRUE))
-    },
-    if (!is.null(p$popularity)) {
-      normal(p$activity, p$mu_a, p$s_a) +
-        normal(c(p$mu_a, p$slope), 0, 5) +
-        normal(p$popularity, p$slope * (p$d_true - centre), p$s_b) +
-        normal(c(p$s_a, p$s_b), 0, 2)
     }
   )
 }
@@ -109,7 +110,7 @@ plain_skill_density <- function(fit) {
   }
 }
 
-# The default model's gradient in closed form, since AOJ is too large to nudge.
+# The post's model's gradient in closed form, since AOJ is too large to nudge.
 plain_skill_gradient <- function(fit, upars) {
   kinds <- cell_kinds(fit$data, fit$options)
   p <- lapply(constrain_pars(fit, upars), as.vector)
@@ -141,8 +142,7 @@ posterior_upars <- function(fit, draws) {
   lapply(draws, function(draw) unconstrain_pars(fit, draw_as_list(fit, draw)))
 }
 
-expect_plain_density <- function(fit) {
-  plain <- plain_skill_density(fit)
+expect_plain_density <- function(fit, plain = plain_skill_density(fit)) {
   points <- posterior_upars(fit, c(10, 30, 50))
   slope <- numeric_gradient(plain, points[[1]])
   on_each_path({
@@ -174,18 +174,10 @@ option_judge <- function(
   sigma <- 120 *
     exp(rnorm(problems, sd = 0.4 * identical(options$sigma, "problem")))
   luck <- if (identical(options$link, "logit")) rlogis else rnorm
-  tries <- if (identical(options$attempts, "popularity")) {
-    plogis(outer(
-      rnorm(problems, -(d - 550) / 800, 0.7),
-      rnorm(users, 0.3),
-      `+`
-    ))
-  } else {
-    rep(
-      if (identical(options$untouched, "failed")) 1 else runif(users),
-      each = problems
-    )
-  }
+  tries <- rep(
+    if (identical(options$untouched, "failed")) 1 else runif(users),
+    each = problems
+  )
   tried <- runif(users * problems) < tries
   won <- outer(-d, skill, `+`) + sigma * luck(users * problems) > 0
   open <- runif(users * problems) >= closed
@@ -205,13 +197,14 @@ option_judge <- function(
   judge
 }
 
-model_options <- list(
-  list(),
-  list(sigma = "problem"),
-  list(attempts = "popularity"),
-  list(untouched = "skipped"),
-  list(untouched = "failed"),
-  list(attempts = "popularity", sigma = "problem", untouched = "skipped"),
-  list(sigma = "problem", label_sd = 0, link = "logit"),
-  list(attempts = "popularity", label_sd = 0)
+model_options <- lapply(
+  list(
+    list(),
+    list(sigma = "problem"),
+    list(untouched = "skipped"),
+    list(untouched = "failed"),
+    list(sigma = "problem", label_sd = 0, link = "logit")
+  ),
+  c,
+  attempts = "skip"
 )

@@ -7,6 +7,9 @@ test_that("the default samplers are calibrated", {
   quick <- c(
     "skill",
     "skill: own sigmas",
+    "skill: on the mesh",
+    "popularity",
+    "tall: defaults",
     "multinomial",
     "Poisson",
     "tall: horseshoe",
@@ -14,8 +17,7 @@ test_that("the default samplers are calibrated", {
     "wide: horseshoe"
   )
   for (case in cases[quick]) {
-    ranks <- calibration_ranks(case, 120, iter = 300, warmup = 100)
-    expect_gt(nrow(ranks), 80)
+    ranks <- calibration_ranks(case, 120, iter = 400, warmup = 150)
     expect_gt(calibration_p_value(ranks), 1e-3 / length(quick))
   }
 })

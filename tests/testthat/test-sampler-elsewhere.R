@@ -28,7 +28,7 @@ test_that("a worker that dies gives an error", {
   victim <- parallel::clusterCall(local_workers(), Sys.getpid)[[1]]
   system(sprintf("(sleep 0.5; kill -9 %d) &", victim))
   expect_refusal(
-    fit_skill(small_judge(), iter = 30000, thin = 30),
+    fit_post(small_judge(), iter = 30000, thin = 30),
     "worker died"
   )
 })
@@ -47,7 +47,7 @@ test_that("fits work inside mclapply()", {
 test_that("progress shows when asked for, but never in a knitted document", {
   skip_without("knitr")
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = TRUE)
-  code <- "fit <- unchecked(fit_skill(small_judge(), iter = 3000, refresh = 1))"
+  code <- "fit <- unchecked(fit_post(small_judge(), iter = 3000, refresh = 1))"
   shown <- capture_messages(eval(str2lang(code)))
   expect_match(shown, "Sampling.*ETA", all = FALSE)
   chunk <- c("```{r, echo = FALSE}", code, "```")

@@ -3,7 +3,7 @@ test_that("threads within a chain give the same draws", {
   judge <- withr::with_seed(1, simulate_judge(700, 330, try_rate = 0.2))
   judge$label[1:40] <- NA
   for (options in list(
-    list(),
+    list(attempts = "skip"),
     list(attempts = "popularity", sigma = "problem")
   )) {
     draws <- lapply(1:3, function(cores) {
@@ -40,7 +40,7 @@ test_that("the mesh's error is small, however rarely users skip", {
 test_that("a judge of over 2^31 cells fits", {
   skip_on_cran()
   judge <- withr::with_seed(1, simulate_judge(50000, 45000, try_rate = 1e-4))
-  fit <- unchecked(fit_skill(judge, chains = 1, iter = 4, seed = 1))
+  fit <- unchecked(fit_post(judge, chains = 1, iter = 4, seed = 1))
   expect_true(all(is.finite(ranking(fit)$skill)))
   expect_identical(nrow(recommend(fit, judge$users[1:30])), 150L)
 })
@@ -50,14 +50,14 @@ test_that("draws that would not fit are refused with what would", {
   withr::local_options(hmcfit.memory_limit = 3.5e6)
   judge <- small_judge()
   expect_refusal(
-    fit_skill(judge, cores = 1),
+    fit_post(judge, cores = 1),
     "thin = 2` or `pars = c\\(\"pf\", \"d_true\"\\)"
   )
   expect_identical(
-    nrow(unchecked(fit_skill(judge, cores = 1, thin = 2))$draws),
+    nrow(unchecked(fit_post(judge, cores = 1, thin = 2))$draws),
     500L
   )
-  fit <- fit_skill(judge, cores = 1, pars = c("pf", "d_true"), seed = 1)
+  fit <- fit_post(judge, cores = 1, pars = c("pf", "d_true"), seed = 1)
   expect_identical(
     as.array(fit),
     as.array(small_skill_fit(), "q_skip", include = FALSE)
@@ -80,7 +80,8 @@ test_that("ADVI finds the best mean-field fit to a normal", {
     df = Inf
   )
   settings <- sampler_settings(list(algorithm = "advi", seed = 1), 0)
-  draws <- run_chains(spec, settings, rep(NA_real_, 4), 1:4)$draws[, 1, 1:4]
+  job <- list(init = rep(NA_real_, 4), kept = 1:4)
+  draws <- run_chains(spec, settings, job)$draws[, 1, 1:4]
   sds <- 1 / sqrt(diag(spec$precision))
   expect_lt(max(abs(colMeans(draws) / sds)), z_limit(4) / sqrt(1000))
   expect_lt(
@@ -91,7 +92,7 @@ test_that("ADVI finds the best mean-field fit to a normal", {
 
 test_that("ADVI's skills follow the sampler's on AOJ", {
   skills <- function(fit) stored_summary(fit, "pf")[, "50%"]
-  expect_gt(cor(skills(advi(fit_skill, aoj())), skills(aoj_fit())), 0.99)
+  expect_gt(cor(skills(advi(fit_post, aoj())), skills(aoj_fit())), 0.99)
 })
 
 test_that("ADVI is labelled approximate wherever it is shown", {

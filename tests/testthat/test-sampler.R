@@ -10,12 +10,8 @@ sample_target <- function(covariance, df, algorithm) {
     list(algorithm = algorithm, seed = 1, iter = 8000),
     0
   )
-  run_chains(
-    spec,
-    settings,
-    matrix(NA_real_, dim, 4),
-    seq_len(dim)
-  )$draws[, , seq_len(dim)]
+  job <- list(init = matrix(NA_real_, dim, 4), kept = seq_len(dim))
+  run_chains(spec, settings, job)$draws[, , seq_len(dim)]
 }
 
 expect_target <- function(covariance, df = Inf) {
@@ -42,7 +38,7 @@ test_that("both samplers recover a heavy-tailed target", {
   expect_target(diag(3), df = 3)
 })
 
-short_fit <- function(...) unchecked(fit_skill(small_judge(), iter = 60, ...))
+short_fit <- function(...) unchecked(fit_post(small_judge(), iter = 60, ...))
 
 test_that("a seed gives the same draws on any number of cores", {
   for (algorithm in c("auto", "nuts")) {
@@ -97,7 +93,7 @@ test_that("bad sampler arguments are refused", {
 
 test_that("a fit that has not converged warns, with the remedy", {
   expect_warning(
-    fit <- fit_skill(small_judge(), iter = 40, seed = 1),
+    fit <- fit_post(small_judge(), iter = 40, seed = 1),
     "iter = 160",
     class = "hmcfit_unconverged"
   )

@@ -1,7 +1,7 @@
 # data-raw/saved-fits.R wrote each file when its format was current. Never
 # rewrite one.
 test_that("fits and data saved in every format open whole", {
-  files <- dir(test_path("saved"), full.names = TRUE)
+  files <- dir(test_path("saved"), "^format", full.names = TRUE)
   expect_length(files, format_version)
   for (file in files) {
     saved <- readRDS(file)

@@ -17,7 +17,7 @@ test_that("the band gives the known cell counts", {
 })
 
 test_that("floating edges give the published results", {
-  fit <- fit_skill(aoj(), edges = "floating", seed = 1)
+  fit <- fit_post(aoj(), edges = "floating", seed = 1)
   sigma <- summary(fit, "sigma")$summary
   expect_lt(abs(sigma[, "50%"] - 0.077), 0.001)
   expect_lt(max(abs(sigma[, c("2.5%", "97.5%")] - c(0.074, 0.079))), 0.0015)
@@ -65,7 +65,7 @@ test_that("both algorithms give Stan's posterior", {
   expect_stan_posterior(aoj_fit())
   # Plain NUTS crawls along the shift and the stretch. With 4,000 draws sigma's
   # ESS is near 20, too few for Monte Carlo errors to be estimated.
-  nuts <- unchecked(fit_skill(
+  nuts <- unchecked(fit_post(
     aoj(),
     algorithm = "nuts",
     iter = 4500,

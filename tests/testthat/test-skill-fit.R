@@ -8,7 +8,7 @@ test_that("blocks and plain NUTS agree", {
   for (option in options) {
     fits <- lapply(c("auto", "nuts"), function(algorithm) {
       arguments <- list(small_judge(), algorithm = algorithm, seed = 2)
-      unchecked(do.call(fit_skill, c(arguments, option, iter = 3000)))
+      unchecked(do.call(fit_post, c(arguments, option, iter = 3000)))
     })
     expect_same_posterior(as.array(fits[[1]]), as.array(fits[[2]]))
   }
@@ -17,7 +17,7 @@ test_that("blocks and plain NUTS agree", {
 test_that("the labels' unit and origin change nothing else", {
   judge <- small_judge()
   refit <- function(label) {
-    fit_skill(new_judge(replace(judge, "label", list(label))), seed = 1)
+    fit_post(new_judge(replace(judge, "label", list(label))), seed = 1)
   }
   users <- ranking(small_skill_fit())
   times_seven <- ranking(refit(7 * judge$label))
@@ -29,9 +29,9 @@ test_that("the labels' unit and origin change nothing else", {
 test_that("extreme users and problems get finite estimates", {
   solves <- 1 * outer(1:10, rep(3:7, 4), `<=`)
   solves[, 1:2] <- rep(0:1, each = 10)
-  everything <- unchecked(fit_skill(skill_data(solves, 1:10), seed = 1))
+  everything <- unchecked(fit_post(skill_data(solves, 1:10), seed = 1))
   solves[10, ] <- 0
-  nobody <- unchecked(fit_skill(skill_data(solves, 1:10), seed = 1))
+  nobody <- unchecked(fit_post(skill_data(solves, 1:10), seed = 1))
   for (fit in list(everything, nobody)) {
     expect_true(all(is.finite(as.array(fit))))
   }
@@ -60,7 +60,7 @@ test_that("the tables are the draws' quantiles, in label units", {
 
 test_that("intervals cover the truth without a band", {
   judge <- withr::with_seed(3, simulate_judge(400, 80))
-  users <- ranking(unchecked(fit_skill(judge, band = Inf, seed = 1)))
+  users <- ranking(unchecked(fit_post(judge, band = Inf, seed = 1)))
   truth <- judge$truth$skill[match(users$user, judge$users)]
   covered <- mean(truth > users$lower95 & truth < users$upper95)
   expect_lt(abs(covered - 0.95), z_limit(1) * sqrt(0.95 * 0.05 / 400))
@@ -68,10 +68,10 @@ test_that("intervals cover the truth without a band", {
 
 test_that("bad options are refused", {
   judge <- small_judge()
-  expect_refusal(fit_skill(matrix(1)), "skill_data")
-  expect_refusal(fit_skill(judge, link = "cloglog"), "\"probit\", \"logit\"")
-  expect_refusal(fit_skill(judge, band = -1), "at least 0")
-  expect_refusal(fit_skill(judge, lable_sd = 5), "Did you mean `label_sd`")
+  expect_refusal(fit_post(matrix(1)), "skill_data")
+  expect_refusal(fit_post(judge, link = "cloglog"), "\"probit\", \"logit\"")
+  expect_refusal(fit_post(judge, band = -1), "at least 0")
+  expect_refusal(fit_post(judge, lable_sd = 5), "Did you mean `label_sd`")
 })
 
 test_that("every figure draws", {
@@ -96,7 +96,7 @@ test_that("with no band, users who solved little mix, and match a grid", {
   skip_long()
   withr::local_seed(1)
   judge <- simulate_judge(300, 500, try_rate = 0.2)
-  fit <- unchecked(fit_skill(judge, band = Inf, warmup = 200))
+  fit <- unchecked(fit_post(judge, band = Inf, warmup = 200))
   few <- which(solve_counts(judge)$users %in% 1:10)
   pars_of <- function(users) {
     c(rbind(sprintf("pf[%d]", users), sprintf("q_skip[%d]", users)))

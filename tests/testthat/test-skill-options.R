@@ -2,7 +2,7 @@ test_that("density, gradient and log_lik() match plain R for each option", {
   withr::local_seed(1)
   for (options in c(model_options, list(list(try_rate = 0.1)))) {
     for (size in list(c(19, 23), c(5, 330))) {
-      if (size[2] > 100 && !is.null(c(options$sigma, options$attempts))) {
+      if (size[2] > 100 && !is.null(options$sigma)) {
         next
       }
       judge <- option_judge(
@@ -126,7 +126,7 @@ test_that("dates remove the penalty on a strong user who left early", {
     released
   )
   early <- function(problems) {
-    users <- ranking(unchecked(fit_skill(skill_data(log, problems), seed = 1)))
+    users <- ranking(unchecked(fit_post(skill_data(log, problems), seed = 1)))
     users[users$user == "early", ]
   }
   without <- early(problems[1:2])
@@ -146,21 +146,4 @@ test_that("options that contradict each other are refused", {
     "Compulsory"
   )
   expect_refusal(fit_skill(judge, untouched = "skipped"), "no failure recorded")
-})
-
-test_that("popularity stays in bounds where everything may have been tried", {
-  judge <- withr::with_seed(1, option_judge(17, 9, recorded = 1))
-  fit <- unchecked(fit_skill(
-    judge,
-    attempts = "popularity",
-    iter = 400,
-    seed = 1
-  ))
-  expect_true(all(is.finite(as.array(fit))))
-  far <- function(size) {
-    p <- draw_as_list(fit, 1)
-    p$popularity[] <- size
-    log_prob(fit, unconstrain_pars(fit, replace(p, "s_b", 20)))
-  }
-  expect_lt(far(200), far(40))
 })

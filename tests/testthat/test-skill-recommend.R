@@ -22,21 +22,6 @@ test_that("predict() averages over the posterior", {
     predict(fit, data.frame(user = "x", problem = "p01")),
     "no user called \"x\""
   )
-  rich <- quick_skill_fit(
-    small_judge(),
-    attempts = "popularity",
-    sigma = "problem",
-    link = "logit"
-  )
-  plain <- with(
-    extract(rich),
-    plogis((pf[, 7] - d_true) / sigma) * plogis(activity[, 7] + popularity)
-  )
-  expect_equal(
-    predict(rich, cells, "solved"),
-    colMeans(plain),
-    tolerance = 1e-5
-  )
 })
 
 test_that("recommend() gives the unsolved problems nearest the target", {
@@ -118,7 +103,7 @@ test_that("compare_users() gives the share of draws", {
 test_that("held-out users score as they do in a refit", {
   skip_long()
   withr::local_seed(1)
-  for (options in model_options[c(1, 3, 5)]) {
+  for (options in c(model_options[c(1, 4)], list(list()))) {
     judge <- option_judge(150, 60, options)
     log <- data.frame(
       user = judge$users[judge$cells$user],

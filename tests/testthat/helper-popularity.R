@@ -1,0 +1,175 @@
+# The default skill model in plain R, a matrix of problems by users at a time.
+
+plain_cdf <- function(options) if (options$link == "logit") plogis else pnorm
+
+# The chances of a record, and of a record being a solve.
+plain_record_chances <- function(p, options) {
+  cdf <- plain_cdf(options)
+  gap <- function(level) outer(-p$d_true, level, `+`)
+  reached <- if (options$failures == "all") {
+    0.5
+  } else {
+    cdf(gap(p$reach) / (p$s_try %||% p$sigma))
+  }
+  interest <- if (is.null(options$mix)) {
+    1
+  } else {
+    crossprod(options$mix$problems, options$mix$users)
+  }
+  rate <- exp(outer(p$popularity, p$activity, `+`)) * interest * reached
+  z <- gap(p$accuracy %||% p$pf) / p$sigma
+  shown <- p$q_shown %||% (options$failures == "all")
+  list(
+    rate = (rate + p$stray) * is.finite(p$popularity),
+    solve = cdf(z) / (cdf(z) + shown * cdf(-z)),
+    failure = shown * cdf(-z) / (cdf(z) + shown * cdf(-z))
+  )
+}
+
+plain_popularity_cells <- function(p, fit) {
+  chances <- plain_record_chances(p, fit$options)
+  cells <- fit$data$cells
+  at <- cbind(cells$problem, cells$user)
+  terms <- -chances$rate
+  outcome <- ifelse(cells$solved, chances$solve[at], chances$failure[at])
+  terms[at] <- ifelse(is.na(cells$solved), 0, log(-expm1(terms[at]) * outcome))
+  terms
+}
+
+wall <- function(s, floor) -(floor / s)^8
+
+plain_popularity_prior <- function(p, centre) {
+  normal <- function(x, mean, sd) sum(dnorm(x, mean, sd, log = TRUE))
+  s_try <- p$s_try %||% p$sigma0 %||% p$sigma
+  form <- p$pf
+  if (!is.null(p$reach)) {
+    form <- p$reach + 0.6 * s_try * (p$activity - p$mu_a)
+  }
+  offered <- is.finite(p$popularity)
+  sum(
+    if (!is.null(p$reach)) normal(c(form, p$accuracy), p$pf, 0.3 * p$s_pf),
+    normal(p$activity, p$mu_a + p$slope_a * (form - p$mu_pf), p$s_a),
+    normal(p$popularity[offered], p$slope * (p$d_true - centre)[offered], p$s_b),
+    normal(p$mu_a, -1, 2),
+    normal(c(p$slope, p$slope_a), 0, 3),
+    normal(c(p$s_a, p$s_b), 0, 1.5),
+    wall(c(p$s_a, p$s_b), 0.3),
+    wall(s_try, 0.035),
+    dlnorm(p$stray, -7, 1, log = TRUE),
+    if (!is.null(p$q_shown)) normal(p$s_try, 0, 1) + log(p$q_shown)
+  )
+}
+
+plain_popularity_density <- function(fit) {
+  label <- fit$data$label / fit$data$scale
+  free <- is.na(label) | fit$options$label_sd > 0
+  sizes <- vapply(fit$dims, prod, 0)
+  sizes[c("d_true", "popularity")] <- c(sum(free), sum(fit$options$offered))
+  owner <- factor(rep(names(sizes), sizes), names(sizes))
+  scales <- grep("^s_|^sigma|^stray", names(sizes), value = TRUE)
+  function(upars) {
+    p <- split(upars, owner)
+    jacobian <- sum(unlist(p[scales]), dlogis(c(0, p$q_shown), log = TRUE))
+    p[scales] <- lapply(p[scales], exp)
+    p$q_shown <- if (!is.null(p$q_shown)) plogis(p$q_shown)
+    p$d_true <- replace(label, free, p$d_true)
+    p$popularity <- replace(0 * p$d_true - Inf, fit$options$offered, p$popularity)
+    sum(plain_popularity_cells(p, fit)) +
+      jacobian +
+      plain_skill_prior(p, fit$data, fit$options) +
+      plain_popularity_prior(p, mean(label, na.rm = TRUE))
+  }
+}
+
+walled_half_normal <- function(sd, floor) {
+  repeat {
+    s <- half_normal(sd)
+    if (log(runif(1)) < wall(s, floor)) {
+      return(s)
+    }
+  }
+}
+
+popularity_truth <- function(label, users, failures) {
+  centre <- mean(label)
+  p <- list(
+    mu_pf = rnorm(1, centre),
+    s_pf = half_normal(1),
+    sigma = walled_half_normal(1, if (failures == "some") 0 else 0.035),
+    mu_a = rnorm(1, -1, 2),
+    slope_a = rnorm(1, 0, 3),
+    s_a = walled_half_normal(1.5, 0.3),
+    slope = rnorm(1, 0, 3),
+    s_b = walled_half_normal(1.5, 0.3),
+    stray = rlnorm(1, -7, 1),
+    d_true = rnorm(length(label), label, 0.1)
+  )
+  p$pf <- rnorm(users, p$mu_pf, p$s_pf)
+  if (failures == "some") {
+    p$s_try <- walled_half_normal(1, 0.035)
+    p$q_shown <- rbeta(1, 2, 1)
+    p$accuracy <- rnorm(users, p$pf, 0.3 * p$s_pf)
+  }
+  form <- rnorm(users, p$pf, 0.3 * p$s_pf * (failures != "all"))
+  p$activity <- rnorm(users, p$mu_a + p$slope_a * (form - p$mu_pf), p$s_a)
+  if (failures != "all") {
+    p$reach <- form - 0.6 * (p$s_try %||% p$sigma) * (p$activity - p$mu_a)
+  }
+  p$popularity <- rnorm(length(label), p$slope * (p$d_true - centre), p$s_b)
+  p
+}
+
+# A calibration case. Judges of this size use the mesh for their emptier rows.
+popularity_case <- function(failures, users = 44, problems = 40) {
+  label <- seq(0, 1.1, length.out = problems)
+  function() {
+    p <- popularity_truth(label, users, failures)
+    chances <- plain_record_chances(p, list(link = "logit", failures = failures))
+    at <- which(rexp(users * problems) < chances$rate)
+    cells <- data.frame(
+      user = col(chances$rate)[at],
+      problem = row(chances$rate)[at],
+      solved = runif(length(at)) < chances$solve[at]
+    )
+    list(
+      fit = function(...) {
+        judge <- new_judge(list(
+          users = numbered("u", users),
+          problems = numbered("p", problems),
+          label = label,
+          cells = cells
+        ))
+        untouched <- if (failures == "all") "skipped" else "unknown"
+        fit_skill(judge, untouched = untouched, ...)
+      },
+      usable = all(seq_len(problems) %in% cells$problem) &&
+        length(at) < 0.6 * users * problems &&
+        any(cells$solved) &&
+        all(cells$solved) == (failures == "none"),
+      truth = p,
+      measure = function(p) vapply(p, function(x) x[length(x)], 0)
+    )
+  }
+}
+
+# The benchmark's simulated classes and its checks on real logs.
+judge_checks <- once(function() {
+  checks <- new.env(parent = asNamespace("hmcfit"))
+  file <- system.file("benchmarks", "judge-data.R", package = "hmcfit")
+  sys.source(file, checks)
+  checks
+})
+
+brief_fit <- function(judge, ...) {
+  unchecked(fit_skill(judge, ..., chains = 2, iter = 250, warmup = 100, seed = 1))
+}
+
+# Two eras, whose users mostly keep to their own problems.
+era_judge <- once(function() {
+  withr::local_seed(1)
+  judge <- simulate_judge(160, 300, attempts = "popularity", try_rate = 0.5)
+  own_era <- judge$cells$user %% 2 == judge$cells$problem %% 2
+  kept <- own_era | runif(length(own_era)) < 0.05
+  judge$cells <- judge$cells[kept, ]
+  judge
+})
