@@ -15,7 +15,7 @@ C_WARNINGS = -Wall -Wextra -Wconversion -Wpedantic -Wshadow \
 BENCH ?= skill sparse mixture
 VIGNETTES ?= $(wildcard vignettes/*.Rmd.orig)
 
-.PHONY: demo test lint check unit calibrate sanitize check-widely cross arm bench \
+.PHONY: demo test test-long lint check unit calibrate sanitize check-widely cross arm bench \
   vignettes generate install tools
 
 demo: install
@@ -28,7 +28,7 @@ lint: tools
 	@$(CC) $(C_FLAGS) $(C_WARNINGS) -fsyntax-only $(C_SOURCES)
 	@echo $(C_SOURCES) | xargs -n 8 -P 2 \
 	  sh -c 'clang-tidy --quiet "$$@" -- $(C_FLAGS) -fno-caret-diagnostics' clang-tidy
-	@sh tools/check-layers.sh
+	@Rscript tools/check-layers.R
 	Rscript tools/lint.R
 
 check: tools
@@ -36,6 +36,9 @@ check: tools
 
 unit: tools
 	Rscript tools/run-tests.R
+
+test-long: tools
+	HMCFIT_TESTS=long Rscript tools/run-tests.R
 
 calibrate: tools
 	sh tools/calibrate.sh

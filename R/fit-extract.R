@@ -9,7 +9,7 @@
 #' @param object,x A fit. Any other object goes to the `extract()` that this one
 #'   masks.
 #' @param pars Character vector of parameters (`"pf"`) or their elements
-#'   (`"pf[3]"`); by default all.
+#'   (`"pf[3]"`), or a regression's terms (`"wt"`); by default all.
 #' @param permuted Logical: `TRUE` for a list, `FALSE` for an array.
 #' @param inc_warmup Logical; must be `FALSE`.
 #' @param include Logical: `FALSE` gives everything but `pars`.

@@ -7,10 +7,7 @@ migrate_fit <- function(fit) {
 
 # Format 1 left the parameters' dimensions and the statistics' names to the code.
 from_format_1 <- function(fit) {
-  if (identical(fit$options$attempts, "popularity")) {
-    fit$options$attempts <- "retired"
-    fit$arguments[c("edges", "link")] <- NULL
-  }
+  fit <- options_from_format_1(fit)
   fit$dims <- if (is_retired(fit)) {
     dims_from_names(fit)
   } else {
@@ -22,11 +19,30 @@ from_format_1 <- function(fit) {
   seal(fit)
 }
 
-# For a model that no longer exists, whose parameters were scalars and vectors.
+# For a density that no longer exists, whose parameters were scalars and vectors.
 dims_from_names <- function(fit) {
   variables <- utils::head(dimnames(fit$draws)$parameters, -1)
   names <- sub("\\[.*", "", variables)
   lapply(split(variables, factor(names, unique(names))), function(own) {
     if (grepl("[", own[1], fixed = TRUE)) length(own) else integer()
   })
+}
+
+# A model may mark a fit as `retired`, if the density that made it is gone.
+options_from_format_1 <- function(fit) UseMethod("options_from_format_1")
+
+#' @export
+options_from_format_1.hmcfit <- function(fit) fit
+
+is_retired <- function(fit) {
+  isTRUE(fit$options$retired)
+}
+
+check_current_model <- function(fit) {
+  if (is_retired(fit)) {
+    fail(c(
+      "This needs the density of a model of hmcfit 0.1.0 that has been replaced.",
+      i = "Call {.fn update} on the fit to fit the new one."
+    ))
+  }
 }

@@ -28,7 +28,8 @@
 #'   prefix.
 #' @param nsim Whole number of data sets.
 #' @param seed Whole number, for [set.seed()].
-#' @param ... `exposure`, for new Poisson counts. For `loo()` and `pp_check()`,
+#' @param ... `exposure`, for a mixture's new counts, and `offset`, for a
+#'   regression's new rows. For `loo()` and `pp_check()`,
 #'   arguments of those packages' functions.
 #' @return What the generic's own package describes. `posterior_predict()` and
 #'   `posterior_epred()` of multinomials have a third dimension, for categories.

@@ -144,6 +144,7 @@ central_probs <- function(level, arg = rlang::caller_arg(level)) {
 interval_summaries <- function(fit, pars, probs) {
   fit <- check_fit(fit)
   asked <- if (all(probs %in% usual_probs)) usual_probs else probs
-  table <- variable_summaries(fit, pars %||% names(fit$dims), asked)
+  table <- variable_summaries(fit, pars %||% reported_parameters(fit), asked)
+  rownames(table) <- labelled_names(fit, rownames(table))
   table[, c("mean", "sd", "rhat", "ess_bulk", percent(probs)), drop = FALSE]
 }

@@ -44,6 +44,7 @@ select_pars <- function(fit, pars = NULL, include = TRUE, row_major = FALSE) {
   if (!is.null(pars) && (!is.character(pars) || !length(pars) || anyNA(pars))) {
     refuse(pars, "pars", "the names of parameters")
   }
+  pars <- numbered_pars(fit, pars, names(dims))
   if (is.null(pars) || !check_flag(include)) {
     check_names(
       rlang::set_names(pars %||% character()),
@@ -69,6 +70,32 @@ select_pars <- function(fit, pars = NULL, include = TRUE, row_major = FALSE) {
     }
     selection
   })
+}
+
+# `beta[wt]`, or just `wt`, becomes `beta[5]`. A parameter's own name, or a
+# number in brackets, always means what it does in rstan.
+numbered_pars <- function(fit, pars, parameters) {
+  open <- !sub("\\[[0-9, ]+\\]$", "", pars) %in% parameters
+  labels <- if (any(open)) variable_labels(fit)
+  for (name in intersect(names(labels), parameters)) {
+    at <- match(pars, paste0(name, "[", labels[[name]], "]"))
+    at[is.na(at)] <- match(pars[is.na(at)], labels[[name]])
+    found <- open & !is.na(at)
+    pars[found] <- paste0(name, "[", at[found], "]")
+    open <- open & !found
+  }
+  pars
+}
+
+# The names of variables as a person reads them.
+labelled_names <- function(fit, names) {
+  labels <- variable_labels(fit)
+  for (name in names(labels)) {
+    own <- which(startsWith(names, paste0(name, "[")))
+    at <- as.integer(substr(names[own], nchar(name) + 2, nchar(names[own]) - 1))
+    names[own] <- sprintf("%s[%s]", name, labels[[name]][at])
+  }
+  names
 }
 
 affordable <- function(fit, pars) {

@@ -10,6 +10,9 @@
 #' * rstantools: `posterior_interval()`, and see [hmcfit_predictive].
 #' * ggplot2: `autoplot()`, which is [plot.hmcfit()].
 #'
+#' A regression's variables carry their terms' names, as in `beta[wt]`, in
+#' `as_draws()`, `tidy()` and `posterior_interval()`.
+#'
 #' @param x,object A fit.
 #' @param pars Character vector of parameters. By default all; `tidy()` and
 #'   `posterior_interval()` leave out derived quantities and `lp__`.
@@ -28,7 +31,9 @@ NULL
 #' @rdname hmcfit_interop
 #' @exportS3Method posterior::as_draws
 as_draws.hmcfit <- function(x, pars = NULL, ...) {
-  posterior::as_draws_array(as.array(x, pars))
+  draws <- as.array(x, pars)
+  dimnames(draws)[[3]] <- labelled_names(check_fit(x), dimnames(draws)[[3]])
+  posterior::as_draws_array(draws)
 }
 
 # posterior's own route from an array takes several copies of it.
@@ -36,6 +41,7 @@ as_draws.hmcfit <- function(x, pars = NULL, ...) {
 #' @exportS3Method posterior::as_draws_df
 as_draws_df.hmcfit <- function(x, pars = NULL, ...) {
   table <- as.data.frame(x, pars = pars)
+  names(table) <- labelled_names(check_fit(x), names(table))
   table$.chain <- rep(seq_len(ncol(x$draws)), each = nrow(x$draws))
   table$.iteration <- rep(seq_len(nrow(x$draws)), ncol(x$draws))
   posterior::as_draws_df(table)

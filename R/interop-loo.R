@@ -63,13 +63,16 @@ kfold.hmcfit <- function(x, K = 10, folds = NULL, ...) {
     p_kfold = log_mean_exp(log_lik.hmcfit(x)) - elpd,
     kfoldic = -2 * elpd
   )
-  estimates <- cbind(
-    Estimate = colSums(pointwise),
-    SE = sqrt(count) * apply(pointwise, 2, stats::sd)
-  )
   structure(
-    list(estimates = estimates, pointwise = pointwise, converged = converged),
+    list(estimates = pointwise_totals(pointwise), pointwise = pointwise, converged = converged),
     class = c("kfold", "loo"),
     K = length(unique(folds))
+  )
+}
+
+pointwise_totals <- function(pointwise) {
+  cbind(
+    Estimate = colSums(pointwise),
+    SE = sqrt(nrow(pointwise)) * apply(pointwise, 2, stats::sd)
   )
 }

@@ -1,9 +1,5 @@
 # The mixture model as the C code and the shared R code see it.
 
-is_poisson <- function(fit) {
-  identical(fit$data$family, "poisson")
-}
-
 #' @export
 derived_dims.mixture_fit <- function(fit) {
   list(u = c(nrow(fit$data$x), fit$options$k))
@@ -40,19 +36,13 @@ model_spec.mixture_fit <- function(fit) {
 
 rows_spec <- function(fit, data) {
   options <- fit$options
-  prior <- if (is_poisson(fit)) {
-    rates <- pmax(fit$data$x, 1) / fit$data$exposure
-    options$prior_lambda %||% c(1, 1 / max(rates[fit$data$weights > 0]))
-  } else {
-    rep_len(options$prior_theta, ncol(data$x))
-  }
   list(
     model = "mixture",
     k = options$k,
     family = data$family,
-    values = if (is_poisson(fit)) cbind(data$x, data$exposure) else data$x,
+    values = family_of(fit)$features(data),
     weight = data$weights,
-    prior = prior,
+    prior = family_of(fit)$prior(fit),
     prior_pi = options$prior_pi
   )
 }
@@ -68,10 +58,10 @@ overview.mixture_fit <- function(fit) {
         "Mixture of %s: %s%s.",
         counted(
           fit$options$k,
-          if (is_poisson(fit)) "Poisson" else "multinomial"
+          family_of(fit)$noun
         ),
         counted(sum(data$weights), "observation"),
-        if (is_poisson(fit)) "" else paste(" in", ncol(data$x), "categories")
+        if (family_of(fit)$is_vector) "" else paste(" in", ncol(data$x), "categories")
       ),
       paste0("Relabelling: ", fit$options$relabel, "."),
       if (!whole) "Showing only weights; see summary()."

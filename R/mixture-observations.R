@@ -10,7 +10,7 @@ each_observation <- function(fit, newdata, exposure, size) {
 #' @export
 observed.mixture_fit <- function(fit) {
   x <- each_observation(fit, NULL, NULL, ncol(fit$data$x))$x
-  if (is_poisson(fit)) x[, 1] else x
+  if (family_of(fit)$is_vector) x[, 1] else x
 }
 
 #' @export
@@ -38,30 +38,24 @@ predictive_draws.mixture_fit <- function(
   own <- draws_of(fit, names(fit$dims)[1], TRUE, draws)
   dim(own) <- c(length(weights), ncol(data$x))
   expected <- if (!random) rowsum(own * c(weights), c(row(weights)))
-  totals <- if (is_poisson(fit)) data$exposure else rowSums(data$x)
+  totals <- family_of(fit)$sizes(data)
   values <- unfilled_array(length(draws), dim(data$x))
   for (rows in in_batches(nrow(data$x), size)) {
     sizes <- rep(totals[rows], each = length(draws))
     values[, rows, ] <- if (random) {
       chosen <- random_components(weights, length(rows))
-      random_counts(fit, sizes, own[chosen, , drop = FALSE])
+      family_of(fit)$random(sizes, own[chosen, , drop = FALSE])
     } else {
       expected[rep(seq_along(draws), length(rows)), ] * sizes
     }
   }
-  if (is_poisson(fit)) {
+  if (family_of(fit)$is_vector) {
     dim(values) <- dim(values)[1:2]
   }
-  values
-}
-
-# `means` has a row of rates or probabilities for each of `sizes`.
-random_counts <- function(fit, sizes, means) {
-  if (is_poisson(fit)) {
-    stats::rpois(length(means), means * sizes)
-  } else {
-    random_multinomials(sizes, means)
+  if (random && max(values, 0) <= .Machine$integer.max) {
+    storage.mode(values) <- "integer"
   }
+  values
 }
 
 # Positions in `weights`: one component for each draw, `times` over.

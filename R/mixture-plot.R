@@ -9,7 +9,7 @@ component_names <- function(fit) {
 }
 
 plot_components <- function(fit) {
-  figure <- if (is_poisson(fit)) plot_rates(fit) else plot_categories(fit)
+  figure <- family_of(fit)$figure(fit)
   figure + group_colours(fit$options$k, "Component (weight)")
 }
 

@@ -70,12 +70,7 @@ predict.mixture_fit <- function(
 
 # A row a draw, with the constants that the sampler drops.
 mixture_log_lik <- function(fit, data) {
-  constant <- -rowSums(lfactorial(data$x)) +
-    if (is_poisson(fit)) {
-      c(data$x) * log(data$exposure)
-    } else {
-      lfactorial(rowSums(data$x))
-    }
+  constant <- family_of(fit)$log_constant(data)
   mixture_rows(fit, data, "log_lik") +
     rep(unname(constant), each = draw_count(fit))
 }

@@ -87,9 +87,9 @@ relabel_draws <- function(fit, spec, method, cores, by = NULL) {
   key <- permuted_slice(
     fit,
     permutations,
-    if (is_poisson(fit)) 1 else slice_count(fit)
+    family_of(fit)$key(fit)
   )
-  usual <- order(colMeans(key), decreasing = !is_poisson(fit))
+  usual <- order(colMeans(key), decreasing = family_of(fit)$decreasing)
   fit$options$relabel <- method
   permute_draws(fit, permutations[, usual, drop = FALSE])
 }
@@ -120,7 +120,7 @@ permute_draws <- function(fit, permutations) {
 
 order_by_coordinate <- function(fit, spec, by, cores) {
   reference <- find_permutations(fit, "stephens", spec, cores)
-  names <- c(if (is_poisson(fit)) "lambda" else category_names(fit), "pi")
+  names <- c(family_of(fit)$value_names(fit), "pi")
   # The share of draws whose labels this coordinate puts in their usual order.
   agreement <- function(slice) {
     values <- permuted_slice(fit, reference, slice)

@@ -11,6 +11,18 @@ derived_dims <- function(fit) UseMethod("derived_dims")
 #' @export
 derived_dims.hmcfit <- function(fit) list()
 
+# Names for the elements of some vector parameters, in a list.
+variable_labels <- function(fit) UseMethod("variable_labels")
+
+#' @export
+variable_labels.hmcfit <- function(fit) list()
+
+# What tidy() and posterior_interval() show unasked.
+reported_parameters <- function(fit) UseMethod("reported_parameters")
+
+#' @export
+reported_parameters.hmcfit <- function(fit) names(fit$dims)
+
 # Elements `index` of one such quantity, with a row a draw.
 derive <- function(fit, name, index) UseMethod("derive")
 

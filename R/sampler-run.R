@@ -8,8 +8,8 @@ run_chains <- function(spec, settings, job, review = function(...) FALSE) {
     bar <- cli::cli_progress_bar(
       total = 1,
       auto_terminate = FALSE,
-      format = "{cli::pb_status} {cli::pb_bar} {cli::pb_percent} |
-                {cli::pb_eta_str}"
+      format = paste(
+"{cli::pb_status} {cli::pb_bar} {cli::pb_percent} |", "{cli::pb_eta_str}")
     )
     redraws <- cli::is_dynamic_tty()
     report <- function(done) {

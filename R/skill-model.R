@@ -1,22 +1,18 @@
 # The skill model as the C code and the shared R code see it.
 
 has_popularity <- function(fit) {
-  identical(fit$options$attempts, "popularity")
+  identical(fit$options$attempts, "popularity") && !is_retired(fit)
 }
 
-# See migrate_fit().
-is_retired <- function(fit) {
-  identical(fit$options$attempts, "retired")
-}
-
-check_current_model <- function(fit) {
-  if (is_retired(fit)) {
-    fail(c(
-      "This needs the likelihood of hmcfit 0.1.0's popularity model, which has
-       been replaced.",
-      i = "Call {.fn update} on the fit to fit the new one."
-    ))
+#' @export
+options_from_format_1.skill_fit <- function(fit) {
+  # Its tables stay as they were: see is_anchored() and twins_of().
+  fit$options$plain_tables <- TRUE
+  if (fit$options$attempts == "popularity") {
+    fit$options$retired <- TRUE
+    fit$arguments$edges <- NULL
   }
+  fit
 }
 
 # The prior of each difficulty, in scaled units about `origin`. Rounding makes

@@ -4,7 +4,7 @@
 # have their usual mean and sd.
 
 is_anchored <- function(fit) {
-  !all(is.na(fit$data$label)) || length(fit$data$users) < 3 || is_retired(fit)
+  !all(is.na(fit$data$label)) || length(fit$data$users) < 3 || isTRUE(fit$options$plain_tables)
 }
 
 level_quantiles <- function(fit, name) {

@@ -26,7 +26,7 @@
 ranking <- function(fit, min_solved = NULL) {
   fit <- check_fit(fit, "skill_fit")
   note_approximate(fit)
-  twin <- first_twins(fit$data)
+  twin <- twins_of(fit)
   table <- user_table(fit, min_solved, twin)
   ranked <- which(!is.na(table$rank))
   bounds <- pool_twins(rank_bounds(fit, ranked), twin[ranked])
@@ -49,7 +49,7 @@ difficulties <- function(fit) {
 }
 
 # ranking() in the data's order, without the costly interval for the rank.
-user_table <- function(fit, min_solved, twin = first_twins(fit$data)) {
+user_table <- function(fit, min_solved, twin = twins_of(fit)) {
   solved <- solve_counts(fit$data)$users
   min_solved <- min_solved %||% usual_min_solved(solved)
   skills <- interval_table(pool_twins(level_quantiles(fit, "pf"), twin), "skill")
@@ -104,7 +104,11 @@ rank_bounds <- function(fit, users) {
 
 # For each user, the first one with the same record. Sums of weights that differ
 # by problem and outcome tell records apart.
-first_twins <- function(data) {
+twins_of <- function(fit) {
+  data <- fit$data
+  if (isTRUE(fit$options$plain_tables)) {
+    return(seq_along(data$users))
+  }
   cells <- data$cells
   kind <- match(cells$solved, c(TRUE, FALSE, NA))
   kinds <- seq_len(3 * length(data$problems))

@@ -1,8 +1,14 @@
 # Each column's scale, and its role in the model.
 
 # `centre` and `unit` of each column of x, and whether it is `constant`.
-column_scales <- function(x, intercept, names) {
+column_scales <- function(x, intercept, names, weights = NULL) {
   moments <- .Call(ffi_column_moments, x)
+  if (!is.null(weights) && all(is.finite(moments))) {
+    gaps <- x - rep(moments[1, ], each = nrow(x))
+    shift <- drop(proportions(weights) %*% gaps)
+    squares <- drop(proportions(weights) %*% (gaps - rep(shift, each = nrow(x)))^2)
+    moments <- rbind(moments[1, ] + unname(shift), sqrt(unname(squares)))
+  }
   size <- sqrt(colSums(moments^2))
   odd <- !is.finite(size) | size > 1e100 | (size > 0 & size < 1e-100)
   if (any(odd)) {
@@ -20,7 +26,7 @@ column_scales <- function(x, intercept, names) {
 }
 
 response_scale <- function(design) {
-  scales <- column_scales(cbind(design$y), design$intercept, "the response")
+  scales <- column_scales(cbind(design$y), design$intercept, "the response", design$weights)
   if (scales$constant) {
     fail("The response is constant, so there is nothing to explain. Check it.")
   }
@@ -30,7 +36,7 @@ response_scale <- function(design) {
 # A row a column of x. `sampled_unit` is what the sampler divides it by.
 describe_columns <- function(design, options) {
   name <- check_distinct(column_names(design$x), "the predictors")
-  scales <- column_scales(design$x, design$intercept, name)
+  scales <- column_scales(design$x, design$intercept, name, design$weights)
   flat <- seq_along(name) %in%
     unpenalized_columns(options$unpenalized, name, design)
   role <- ifelse(scales$constant, "constant", ifelse(flat, "flat", "penalised"))
@@ -59,7 +65,18 @@ describe_columns <- function(design, options) {
   )
 }
 
+# The columns as the prior sees them; a constant one is 0.
+standard_columns <- function(design) {
+  columns <- design$columns
+  each <- function(values) rep(values, each = nrow(design$x))
+  scale <- ifelse(columns$role == "constant", 0, 1 / columns$sampled_unit)
+  unname((design$x - each(columns$centre)) * each(scale))
+}
+
 unpenalized_columns <- function(chosen, names, design) {
+  if (is.numeric(chosen) && !is.null(design$to_contrasts) && all(plain_numbers(chosen) %in% seq_along(design$coefficient_names))) {
+    chosen <- design$coefficient_names[plain_numbers(chosen)]
+  }
   if (
     is.null(chosen) ||
       (is.numeric(chosen) && all(plain_numbers(chosen) %in% seq_along(names)))

@@ -1,18 +1,14 @@
-# A design is `x`, `y` and `intercept`, with what is needed to build the same
-# columns from new data.
+# A design is `x`, `y`, `family` and `intercept`, any `trials`, `weights` and
+# `offset`, and what is needed to build the same columns from new data.
 
-build_design <- function(given, intercept, na_action) {
+# `request` has the rest of what fit_sparse() was given that shapes the design.
+build_design <- function(given, request) {
   is_formula <- vapply(given, inherits, NA, "formula")
   if (sum(is_formula) == 1 && length(given) <= 2) {
     data <- if (length(given) == 2) given[[which(!is_formula)]]
-    design <- formula_design(
-      given[[which(is_formula)]],
-      data,
-      intercept,
-      na_action
-    )
+    design <- formula_design(given[[which(is_formula)]], data, request)
   } else if (length(given) == 2 && !any(is_formula)) {
-    design <- matrix_design(given[[1]], given[[2]], intercept, na_action)
+    design <- matrix_design(given[[1]], given[[2]], request)
   } else {
     fail("Give a formula and its data, or {.arg x} and {.arg y}.")
   }
@@ -28,7 +24,10 @@ build_design <- function(given, intercept, na_action) {
       i = "Give at least one predictor, and rows with no missing value."
     ))
   }
-  design
+  if (any(design$weights < 0) || identical(sum(design$weights %||% 1), 0)) {
+    fail("{.arg weights} must be 0 or more, and not all 0.")
+  }
+  c(design[names(design) != "y"], as_response(design$y, request$family))
 }
 
 # R's own messages about formulas name the cause well.
@@ -38,58 +37,42 @@ explain_failure <- function(code, context) {
   })
 }
 
-formula_design <- function(formula, data, intercept, na_action) {
-  context <- "The formula does not fit the data"
-  frame <- explain_failure(
-    context = context,
-    stats::model.frame(
-      formula,
-      plain_columns(data),
-      na.action = na_action,
-      drop.unused.levels = TRUE
-    )
+# `weights` or `offset`, which as in lm() may name columns of the data.
+row_values <- function(quosure, data, rows, arg) {
+  values <- explain_failure(
+    plain_numbers(rlang::eval_tidy(quosure, if (is.list(data)) data)),
+    paste0("`", arg, "` cannot be worked out")
   )
-  terms <- attr(frame, "terms")
-  if (!is.null(attr(terms, "offset"))) {
-    fail("Offsets are not supported. Subtract the offset from the response.")
+  if (is.null(values)) {
+    return(NULL)
   }
-  if (!intercept) {
-    attr(terms, "intercept") <- 0L
+  if (!is.numeric(values) || length(values) != rows || any(abs(values) > 1e100, na.rm = TRUE)) {
+    refuse(values, arg, paste("a finite number for each of the", rows, "rows"))
   }
-  levels <- stats::.getXlevels(terms, frame)
-  single <- names(levels)[lengths(levels) < 2]
-  if (length(single) > 0) {
-    fail(
-      "{some_of(single)} has fewer than two levels. Leave it out of the
-       formula."
-    )
-  }
-  y <- as_response(stats::model.response(frame))
-  x <- explain_failure(stats::model.matrix(terms, frame), context)
-  assign <- attr(x, "assign")
-  list(
-    x = x[, assign > 0, drop = FALSE],
-    y = y,
-    intercept = attr(terms, "intercept") == 1,
-    omitted = attr(frame, "na.action"),
-    terms = terms,
-    levels = levels,
-    contrasts = attr(x, "contrasts"),
-    column_terms = attr(terms, "term.labels")[assign],
-    source = if (!is.null(data)) {
-      as.list(plain_columns(data))[intersect(
-        all.vars(terms),
-        colnames(data) %||% names(data)
-      )]
-    }
-  )
+  as.double(values)
 }
 
-as_response <- function(y) {
-  if (!is_numbers(y) || NCOL(y) != 1) {
-    refuse(y, "y", "one numeric response")
+take_design_rows <- function(design, rows) {
+  for (part in intersect(c("x", "y", "trials", "weights", "offset"), names(design))) {
+    own <- design[[part]]
+    design[part] <- list(if (is.matrix(own)) own[rows, , drop = FALSE] else own[rows])
   }
-  as.double(y)
+  design
+}
+
+without_missing <- function(design, na_action, names = NULL) {
+  parts <- Filter(length, design[c("x", "y", "weights", "offset")])
+  if (!any(vapply(parts, anyNA, NA))) {
+    return(design)
+  }
+  complete <- do.call(stats::complete.cases, unname(parts))
+  flags <- data.frame(row = ifelse(complete, 0, NA), row.names = names)
+  kept <- explain_failure(match.fun(na_action)(flags), "There are missing values")
+  if (anyNA(kept)) {
+    fail("There are missing values. Use {.code na.action = na.omit}.")
+  }
+  design$omitted <- attr(kept, "na.action")
+  take_design_rows(design, complete)
 }
 
 as_predictors <- function(x, arg) {
@@ -100,45 +83,59 @@ as_predictors <- function(x, arg) {
   )
 }
 
-matrix_design <- function(x, y, intercept, na_action) {
+matrix_design <- function(x, y, request) {
   x <- as_predictors(x, "x")
-  y <- as_response(y)
-  if (nrow(x) != length(y)) {
+  y <- plain_numbers(y)
+  if (!is.atomic(y) || length(dim(y)) > 2) {
+    refuse(y, "y", "one numeric response")
+  }
+  if (nrow(x) != NROW(y)) {
     fail(c(
-      "{.arg x} has {nrow(x)} row{?s}, but {.arg y} has {length(y)} value{?s}.",
+      "{.arg x} has {nrow(x)} row{?s}, but {.arg y} has {NROW(y)} value{?s}.",
       i = "{.arg x} needs a row for each value, and a column for each
            predictor."
     ))
   }
-  omitted <- NULL
-  if (anyNA(x) || anyNA(y)) {
-    flags <- data.frame(row = ifelse(stats::complete.cases(x, y), 0, NA))
-    kept <- explain_failure(
-      match.fun(na_action)(flags),
-      "There are missing values"
-    )
-    omitted <- attr(kept, "na.action")
-    rows <- setdiff(seq_along(y), omitted)
-    x <- x[rows, , drop = FALSE]
-    y <- y[rows]
-  }
-  list(x = x, y = y, intercept = intercept, omitted = omitted)
+  design <- list(
+    x = x,
+    y = y,
+    weights = row_values(request$weights, NULL, nrow(x), "weights"),
+    offset = row_values(request$offset, NULL, nrow(x), "offset"),
+    intercept = request$intercept
+  )
+  design$needs_offset <- !is.null(design$offset)
+  without_missing(design, request$na_action)
 }
 
-# The design's columns for `newdata`, or for the fitted rows.
-new_predictors <- function(design, newdata) {
+# The design's `x` and `offset` for `newdata`, or for the fitted rows.
+new_rows <- function(design, newdata, offset = NULL) {
   if (is.null(newdata)) {
-    return(design$x)
+    if (!is.null(offset)) {
+      fail("{.arg offset} needs {.arg newdata} too.")
+    }
+    return(design)
   }
-  x <- if (is.null(design$terms)) {
-    match_predictors(design, newdata)
+  rows <- if (is.null(design$terms)) {
+    list(x = match_predictors(design, newdata))
   } else {
     expand_predictors(design, plain_columns(newdata))
   }
-  if (any(abs(x) > 1e150, na.rm = TRUE)) {
+  if (isTRUE(design$needs_offset) != !is.null(offset)) {
+    fail(if (is.null(offset)) {
+      "The fit has an offset that {.arg newdata} lacks. Give it in {.arg offset}."
+    } else {
+      "The fit takes any offset from {.arg newdata}. Leave out {.arg offset}."
+    })
+  }
+  rows$offset <- sum_of(rows$offset, row_values(offset, NULL, nrow(rows$x), "offset"))
+  if (any(abs(c(rows$x, rows$offset)) > 1e150, na.rm = TRUE)) {
     fail("{.arg newdata} has infinite or huge values. Remove them, or use NA.")
   }
-  x
+  rows
+}
+
+sum_of <- function(...) {
+  Reduce(`+`, Filter(Negate(is.null), list(...)))
 }
 
 match_predictors <- function(design, newdata) {
@@ -157,28 +154,4 @@ match_predictors <- function(design, newdata) {
     )
   }
   x
-}
-
-expand_predictors <- function(design, newdata) {
-  if (!is.list(newdata)) {
-    refuse(newdata, "newdata", "a data frame")
-  }
-  terms <- stats::delete.response(design$terms)
-  # Otherwise a variable of the same name in the workspace would stand in.
-  check_columns(
-    newdata,
-    intersect(all.vars(terms), names(design$source)),
-    "newdata"
-  )
-  explain_failure(context = "`newdata` does not match the fit", {
-    frame <- stats::model.frame(
-      terms,
-      newdata,
-      na.action = stats::na.pass,
-      xlev = design$levels
-    )
-    stats::.checkMFClasses(attr(terms, "dataClasses"), frame)
-    x <- stats::model.matrix(terms, frame, contrasts.arg = design$contrasts)
-  })
-  x[, attr(x, "assign") > 0, drop = FALSE]
 }

@@ -1,9 +1,29 @@
 #' Regression with a shrinkage prior
 #'
-#' Fits `y ~ normal(alpha + X beta, sigma)` with a horseshoe or another
-#' [shrinkage prior][prior_horseshoe] on `beta`, for any number of columns. Call
-#' it as `fit_sparse(formula, data)`, `data |> fit_sparse(formula)` or
-#' `fit_sparse(x, y)`.
+#' Fits a regression in which most coefficients are expected to be near zero, for
+#' any number of columns. A horseshoe or another
+#' [shrinkage prior][prior_horseshoe] pulls the noise to zero and leaves real
+#' effects alone. Call it as `fit_sparse(formula, data)`,
+#' `data |> fit_sparse(formula)` or `fit_sparse(x, y)`.
+#'
+#' | `family` | Response | Mean | Also estimates |
+#' |---|---|---|---|
+#' | `"gaussian"` | numbers | `eta` | `sigma` |
+#' | `"student"` | numbers with outliers | `eta` | `sigma`; `nu`, with `nu - 2 ~ gamma(2, 0.1)` |
+#' | `"binomial"` | 0 and 1, logical, two levels, or `cbind(successes, failures)` | `plogis(eta)` | |
+#' | `"poisson"` | counts | `exp(eta)` | |
+#' | `"negative_binomial"` | counts with variance `mu + mu^2 / phi` | `exp(eta)` | `phi`, with `1 / sqrt(phi) ~ exponential(1)` |
+#'
+#' Here `eta = alpha + X beta + offset`. In the last three, the prior of `tau` and
+#' the shrinkage factor `kappa` need a stand-in for `sigma`. It is the sd of one
+#' row's evidence about `eta` at the mean response `m`: `1 / sqrt(m (1 - m) t)` for
+#' `t` trials a row, `1 / sqrt(m)` for Poissons, and `sd(y) / m` (or that, if
+#' larger) for negative binomials.
+#'
+#' Each level of a factor is shrunk alike, so predictions do not depend on which
+#' is the reference. The fit then samples a `baseline` and an `effect` for every
+#' level, to which `lambda` and `kappa` belong, and derives `alpha` and `beta` in
+#' [lm()]'s coding.
 #'
 #' By default the result does not depend on the units of `y` or of any column:
 #' the intercept is flat, columns are standardised, and the prior of `sigma` is
@@ -17,10 +37,12 @@
 #' The unconstrained vector of [log_prob()] is for standardised data and is
 #' non-centred: the flat coefficients, whitened given the rest; each penalised
 #' `beta` over its prior sd; and the logs of `lambda`, `tau`, `sigma` and `c`.
+#' With another family, weights or a point mass, the flat coefficients are not
+#' whitened, and the family's parameters stand in place of `sigma`.
 #'
 #' @param x A formula, a data frame, or a numeric matrix of predictors.
-#' @param y The data frame for a formula, the formula for a data frame, or a
-#'   numeric response.
+#' @param y The data frame for a formula, the formula for a data frame, or the
+#'   response.
 #' @param prior A [prior][prior_horseshoe].
 #' @param intercept Logical. A formula's `- 1` also removes it.
 #' @param standardize Logical: scale columns to a mean square of 1 (about their
@@ -33,6 +55,13 @@
 #'   reported.
 #' @param ... [Sampler arguments][sampler_arguments].
 #' @param formula,data Other names for `x` and `y`, as in [lm()].
+#' @param family String from the table, or one of R's `gaussian`, `binomial` and
+#'   `poisson` with its usual link. By default binomial for a response of that
+#'   kind, and otherwise Gaussian.
+#' @param weights Numeric vector, or an expression in `data`: how many
+#'   observations each row counts as.
+#' @param offset Numeric vector, or an expression in `data`, that is added to
+#'   `eta`. A formula may hold `offset()` terms too.
 #' @return A [fit][hmcfit_object] of class `sparse_fit`, with parameters
 #'   `alpha`, `beta`, `lambda`, `tau`, `sigma` and the derived `kappa`.
 #' @seealso [predict.sparse_fit()], [shrinkage()]
@@ -41,6 +70,8 @@
 #' fit <- fit_sparse(mpg ~ ., mtcars)
 #' fit
 #' coef(fit)
+#'
+#' fit_sparse(am ~ wt + hp + qsec, mtcars)
 #'
 #' # The textbook model: raw columns, no intercept and a flat prior on sigma.
 #' x <- scale(mtcars[-1])
@@ -58,11 +89,22 @@ fit_sparse <- function(
   na.action = getOption("na.action"),
   ...,
   formula = NULL,
-  data = NULL
+  data = NULL,
+  family = NULL,
+  weights = NULL,
+  offset = NULL
 ) {
-  settings <- sampler_settings(list(...), 100L, names(formals()))
+  settings <- sampler_settings(list(...), 150L, names(formals()))
   given <- Filter(Negate(is.null), list(x, y, formula, data))
-  design <- build_design(given, check_flag(intercept), na.action)
+  request <- list(
+    intercept = check_flag(intercept),
+    na_action = na.action,
+    unpenalized = unpenalized,
+    family = check_family(family),
+    weights = rlang::enquo(weights),
+    offset = rlang::enquo(offset)
+  )
+  design <- build_design(given, request)
   fit_design(
     design,
     settings,
@@ -72,7 +114,8 @@ fit_sparse <- function(
       sigma_prior = sigma_prior,
       unpenalized = unpenalized,
       intercept = intercept,
-      na.action = na.action
+      na.action = na.action,
+      family = design$family
     )
   )
 }
@@ -90,20 +133,28 @@ fit_design <- function(design, settings, options) {
   } else {
     check_choice(options$sigma_prior, c("jeffreys", "flat"), "sigma_prior")
   }
+  if (!response_family(design)$has_sigma && options$sigma_prior != "jeffreys") {
+    fail("This family has no sigma. Leave out {.arg sigma_prior}.")
+  }
   side <- min(dim(design$x))
   check_memory(
     8 * side * (side * (4 * settings$chains + 6) + 6 * ncol(design$x)),
     "Use fewer predictors or chains."
   )
   design$columns <- describe_columns(design, options)
-  run_fit(new_fit("sparse_fit", design, options), settings, check_sigma)
+  fit <- new_fit("sparse_fit", design, options)
+  fit$options$prior <- complete_prior(options$prior, design, options$standardize)
+  run_fit(fit, settings, check_sigma)
 }
 
 # With more columns than rows, only sampling finds a few that together fit
 # exactly.
 check_sigma <- function(fit, spec) {
+  if (!"sigma" %in% names(fit$dims)) {
+    return(fit)
+  }
   by_chain <- matrix(draws_of(fit, "sigma"), nrow(fit$draws))
-  if (any(colMeans(by_chain < 1e-5 * spec$y_unit) > 0.5)) {
+  if (any(colMeans(by_chain < 1e-5 * spec$layout$y_unit) > 0.5)) {
     refuse_perfect_fit()
   }
   fit

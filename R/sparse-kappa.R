@@ -56,6 +56,9 @@ rkappa <- function(n, prior = prior_horseshoe(), a = 1) {
 }
 
 check_kappa_prior <- function(prior) {
+  if (isTRUE(check_prior(prior)$point_mass)) {
+    fail("A point mass has no density. Leave out {.arg point_mass}.")
+  }
   if (is.finite(check_prior(prior)$slab_scale)) {
     fail(c(
       "With a slab, the prior of kappa depends on sigma as well as on

@@ -4,57 +4,52 @@ observed.sparse_fit <- function(fit) {
 }
 
 #' @export
-pointwise_log_lik.sparse_fit <- function(fit, newdata, ...) {
+pointwise_log_lik.sparse_fit <- function(fit, newdata, offset = NULL, ...) {
   check_no_dots(...)
   design <- fit$data
-  if (is.null(newdata)) {
-    return(regression_log_lik(fit, design$x, design$y))
-  }
-  if (is.null(design$terms)) {
+  if (!is.null(newdata) && is.null(design$terms)) {
     fail(
       "A fit from {.arg x} and {.arg y} cannot find the response in
        {.arg newdata}. Use a formula."
     )
   }
-  x <- new_predictors(design, newdata)
-  check_columns(
-    newdata,
-    intersect(all.vars(design$terms), names(design$source)),
-    "newdata"
-  )
-  frame <- explain_failure(
-    stats::model.frame(
-      design$terms,
-      plain_columns(newdata),
-      na.action = stats::na.pass
-    ),
-    "`newdata` does not match the fit"
-  )
-  regression_log_lik(fit, x, as_response(stats::model.response(frame)))
+  rows <- new_rows(design, newdata, offset)
+  if (!is.null(newdata)) {
+    rows <- c(rows, new_response(design, plain_columns(newdata)))
+  }
+  regression_log_lik(fit, rows)
 }
 
-regression_log_lik <- function(fit, x, y) {
-  check_draws_fit(length(y), draw_count(fit))
-  sigma <- c(draws_of(fit, "sigma"))
-  draw_means <- mean_drawer(fit)
-  fill_columns(length(sigma), length(y), function(rows) {
-    means <- draw_means(x[rows, , drop = FALSE])
-    -0.5 *
-      ((means - rep(y[rows], each = length(sigma))) / sigma)^2 -
-      log(sqrt(2 * pi) * sigma)
+regression_log_lik <- function(fit, rows) {
+  count <- draw_count(fit)
+  check_draws_fit(length(rows$y), count)
+  density <- response_family(fit$data)$log_density
+  dispersion <- dispersion_draws(fit)
+  draw_links <- link_drawer(fit, rows)
+  fill_columns(count, length(rows$y), function(at) {
+    each <- function(values) rep(values[at], each = count)
+    logs <- density(each(rows$y), draw_links(at), dispersion, each(rows$trials))
+    if (is.null(rows$weights)) logs else logs * each(rows$weights)
   })
 }
 
 #' @export
-predictive_draws.sparse_fit <- function(fit, newdata, draws, random, ...) {
+predictive_draws.sparse_fit <- function(fit, newdata, draws, random, offset = NULL, ...) {
   check_no_dots(...)
-  x <- new_predictors(fit$data, newdata)
-  check_draws_fit(nrow(x), length(draws))
-  sigma <- c(draws_of(fit, "sigma", 1, draws))
-  draw_means <- mean_drawer(fit, draws)
-  fill_columns(length(draws), nrow(x), function(rows) {
-    means <- draw_means(x[rows, , drop = FALSE])
-    if (random) means + stats::rnorm(length(means)) * sigma else means
+  design <- fit$data
+  rows <- new_rows(design, newdata, offset)
+  if (random && !is.null(newdata) && any(design$trials != 1)) {
+    rows$trials <- new_response(design, plain_columns(newdata))$trials
+  }
+  check_draws_fit(nrow(rows$x), length(draws))
+  family <- response_family(design)
+  dispersion <- dispersion_draws(fit, draws)
+  draw_links <- link_drawer(fit, rows, draws)
+  fill_columns(length(draws), nrow(rows$x), function(at) {
+    if (!random) {
+      return(family$inverse_link(draw_links(at)))
+    }
+    family$random(draw_links(at), dispersion, rep(rows$trials[at] %||% 1, each = length(draws)))
   })
 }
 
@@ -62,9 +57,12 @@ predictive_draws.sparse_fit <- function(fit, newdata, draws, random, ...) {
 refit.sparse_fit <- function(fit, arguments) {
   design <- fit$data
   if (is.null(design$terms)) {
-    data <- design[c("x", "y")]
+    data <- list(x = design$x, y = given_response(design))
+    data$weights <- design$weights
+    data$offset <- design$offset
   } else {
-    data <- list(formula = stats::formula(design$terms), data = design$source)
+    data <- list(formula = whole_formula(design), data = design$source)
+    data <- c(data, design$given)
     if (!is.null(arguments$formula)) {
       arguments$formula <- explain_failure(
         stats::update(data$formula, arguments$formula),
@@ -73,11 +71,14 @@ refit.sparse_fit <- function(fit, arguments) {
       if (is.null(arguments$data)) check_kept(design, arguments$formula)
     }
   }
-  do.call(fit_sparse, with_defaults(arguments, data), quote = TRUE)
+  arguments <- with_defaults(arguments, data)
+  # An offset that was an expression in the data is given as one again.
+  quoted <- lapply(arguments[names(arguments) != "offset"], function(x) call("quote", x))
+  eval(as.call(c(fit_sparse, quoted, offset = list(arguments$offset))), globalenv())
 }
 
 check_kept <- function(design, formula) {
-  added <- setdiff(all.vars(formula), all.vars(design$terms))
+  added <- setdiff(all.vars(formula), c(".", names(design$source), all.vars(design$terms)))
   if (!is.null(design$source) && length(added) > 0) {
     fail(
       "The fit keeps only the columns that it used. Pass {.arg data} to add
@@ -88,16 +89,10 @@ check_kept <- function(design, formula) {
 
 #' @export
 held_out_log_lik.sparse_fit <- function(fit, held, settings) {
-  design <- fit$data
-  design$x <- design$x[-held, , drop = FALSE]
-  design$y <- design$y[-held]
-  without <- suppressMessages(fit_design(design, settings, fit$options))
+  rest <- take_design_rows(fit$data, -held)
+  without <- suppressMessages(fit_design(rest, settings, fit$options))
   list(
-    log_lik = regression_log_lik(
-      without,
-      fit$data$x[held, , drop = FALSE],
-      fit$data$y[held]
-    ),
+    log_lik = regression_log_lik(without, take_design_rows(fit$data, held)),
     converged = length(complaints(without)) == 0
   )
 }

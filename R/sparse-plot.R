@@ -3,8 +3,7 @@ figures.sparse_fit <- function(fit) {
   list(coefficients = plot_coefficients, shrinkage = plot_shrinkage)
 }
 
-shown_of <- function(fit, shown) {
-  total <- ncol(fit$data$x)
+shown_of <- function(total, shown) {
   if (length(shown) < total) {
     paste("The", length(shown), "largest effects of", big(total))
   }
@@ -13,27 +12,25 @@ shown_of <- function(fit, shown) {
 # Standardised, since columns in different units share the axis.
 plot_coefficients <- function(fit, n = 30, standardize = TRUE) {
   shown <- leading_terms(fit, check_count(n))
-  columns <- fit$data$columns[shown, ]
-  unit <- if (check_flag(standardize)) columns$unit else 1
-  table <- interval_table(
-    stored_summary(fit, "beta")[shown, , drop = FALSE] * unit,
-    "beta"
-  )
-  plot_intervals(table, "beta", columns$name) +
+  names <- coefficient_names(fit$data)
+  unit <- if (check_flag(standardize)) coefficient_units(fit$data)[shown] else 1
+  quantiles <- column_quantiles(draws_of(fit, "beta", shown), usual_probs)
+  plot_intervals(interval_table(quantiles * unit, "beta"), "beta", names[shown]) +
     ggplot2::geom_vline(xintercept = 0, colour = "grey40", linewidth = 0.3) +
     ggplot2::labs(
       x = if (standardize) {
-        "Change in the response for one sd of the predictor"
+        paste("Change in", response_family(fit$data)$link_scale, "for one sd of the predictor")
       } else {
         "Coefficient"
       },
-      subtitle = shown_of(fit, shown)
+      subtitle = shown_of(length(names), shown)
     )
 }
 
 # The posterior of kappa is often U-shaped, which an interval would hide.
 plot_shrinkage <- function(fit, n = 30) {
-  shown <- leading_terms(fit, check_count(n))
+  effect <- sampled_means(fit)$beta * fit$data$columns$unit
+  shown <- utils::head(order(-abs(effect)), check_count(n))
   kappa <- draws_of(fit, "kappa", shown)
   bins <- 25
   counts <- apply(pmin(floor(kappa * bins) + 1, bins), 2, tabulate, bins)
@@ -63,7 +60,7 @@ plot_shrinkage <- function(fit, n = 30) {
     kappa_axis() +
     named_rows(fit$data$columns$name[shown]) +
     ggplot2::labs(
-      subtitle = shown_of(fit, shown),
+      subtitle = shown_of(ncol(fit$data$x), shown),
       caption = "Bars: the posterior, scaled to its peak. Dot: its mean."
     )
 }

@@ -11,21 +11,36 @@
 #' The global scale `tau` is half-Cauchy(0, `sigma / sqrt(n)`) by default, which
 #' does not depend on the units of `y`.
 #'
-#' With `p` standardised columns and only `m < p` rows (less any unpenalised
-#' terms), that tail would let a horseshoe absorb the noise. So its default is
-#' multiplied by `exp(-(tau / limit)^4 / 2)`, where
-#' `limit = sigma / sqrt(n) * m / (p - m)` is the `tau` that expects `m`
-#' effective coefficients. Giving either of the next two arguments removes that
-#' factor: `expected_nonzero = p / 2` is the plain half-Cauchy.
+#' With more columns than rows, hundreds of tiny coefficients could absorb the
+#' noise and make `sigma` too small. So the horseshoe and horseshoe+ then gain a
+#' point mass: each `lambda` is 0, except with a chance `share` that is learnt
+#' from the data. Its prior is beta(1, `max(p / 20, 1)`) for `p` columns, which
+#' expects about twenty effects and allows many more. `tau` is then the size of
+#' those effects: `tau^2` is inverse-gamma(3 / 2, 3 `s^2` / 2), with
+#' `s = 3 sigma / sqrt(n)`.
 #'
+#' Such data cannot tell many tiny effects from noise, so an unweighted Gaussian
+#' fit says so: every standardised coefficient also has a small normal part with
+#' sd `omega`. Those parts make up a beta(0.15, 0.5) share of the variance that the
+#' larger effects leave, and the root of that whole variance stands for `sigma` in
+#' the priors above. The interval for `sigma` therefore reaches far below its
+#' median, while predictions stay sharp. With a point mass, `unconstrain_pars()`
+#' finds only one of the many points that give the same parameters.
+#'
+#' @param point_mass Logical: `FALSE` gives the plain prior, and `TRUE` a point
+#'   mass whatever the data's shape. By default there is one if the columns are
+#'   standardised and outnumber the rows, and neither of the first two arguments
+#'   is given.
 #' @param expected_nonzero Number below the number of penalised columns `p`: a
 #'   guess at how many matter. It multiplies the scale of `tau` by
 #'   `expected_nonzero / (p - expected_nonzero)`.
 #' @param global_scale Number: an absolute scale for `tau`, in place of that.
-#' @param slab_scale,slab_df Numbers. A finite `slab_scale`, in sds of `y`,
-#'   gives Piironen and Vehtari's regularised horseshoe: the largest
-#'   coefficients are Student-t with this scale and `slab_df`. The fit gains the
-#'   parameter `c`.
+#' @param slab_scale,slab_df Numbers. A finite `slab_scale` gives Piironen and
+#'   Vehtari's regularised horseshoe: the largest coefficients are Student-t with
+#'   this scale and `slab_df`, and the fit gains the parameter `c`. The scale is in
+#'   sds of `y`, or on the link's scale in a family that has no `sigma`. There, every
+#'   prior has a slab of 2 unless you say otherwise, so that posterior means exist
+#'   even if a column separates the outcomes. Otherwise the default is `Inf`.
 #' @param df Number: degrees of freedom, from 0.1 to 1000.
 #' @return A list of class `sparse_prior`.
 #' @seealso [dkappa()] to compare them.
@@ -36,19 +51,23 @@
 prior_horseshoe <- function(
   expected_nonzero = NULL,
   global_scale = NULL,
-  slab_scale = Inf,
-  slab_df = 4
+  slab_scale = NULL,
+  slab_df = 4,
+  point_mass = NULL
 ) {
-  prior <- new_prior("horseshoe", expected_nonzero, global_scale)
-  prior$slab_scale <- check_number(slab_scale, 1e-6, infinite = TRUE)
+  prior <- new_prior("horseshoe", expected_nonzero, global_scale, point_mass)
+  if (!is.null(slab_scale)) {
+    prior$slab_scale <- check_number(slab_scale, 1e-6, infinite = TRUE)
+    prior$slab_given <- TRUE
+  }
   prior$slab_df <- check_number(slab_df, 0.1, 1e6)
   prior
 }
 
 #' @rdname prior_horseshoe
 #' @export
-prior_horseshoe_plus <- function(expected_nonzero = NULL, global_scale = NULL) {
-  new_prior("horseshoe_plus", expected_nonzero, global_scale)
+prior_horseshoe_plus <- function(expected_nonzero = NULL, global_scale = NULL, point_mass = NULL) {
+  new_prior("horseshoe_plus", expected_nonzero, global_scale, point_mass)
 }
 
 #' @rdname prior_horseshoe
@@ -89,16 +108,20 @@ prior_families <- list(
   )
 )
 
-new_prior <- function(family, expected_nonzero, global_scale) {
+new_prior <- function(family, expected_nonzero, global_scale, point_mass = FALSE) {
   if (!is.null(expected_nonzero) && !is.null(global_scale)) {
     fail("Give {.arg expected_nonzero} or {.arg global_scale}, not both.")
+  }
+  if (isTRUE(point_mass) && !is.null(expected_nonzero)) {
+    fail("A point mass learns how many columns matter. Leave out {.arg expected_nonzero}.")
   }
   structure(
     list(
       family = family,
       df = NA_real_,
       slab_scale = Inf,
-      slab_df = NA_real_,
+      slab_df = 4,
+      point_mass = if (!is.null(point_mass)) check_flag(point_mass),
       expected_nonzero = if (!is.null(expected_nonzero)) {
         check_number(expected_nonzero, 1e-6)
       },
@@ -108,6 +131,21 @@ new_prior <- function(family, expected_nonzero, global_scale) {
     ),
     class = "sparse_prior"
   )
+}
+
+# The prior with what it left to the data and the family filled in.
+complete_prior <- function(prior, design, standardize) {
+  role <- design$columns$role
+  free_rows <- nrow(design$x) - design$intercept - sum(role == "flat")
+  prior$point_mass <- prior$point_mass %||%
+    (startsWith(prior$family, "horseshoe") &&
+      is.null(c(prior$expected_nonzero, prior$global_scale)) &&
+      standardize &&
+      sum(role == "penalised") > free_rows)
+  if (!response_family(design)$has_sigma && !isTRUE(prior$slab_given) && is.infinite(prior$slab_scale)) {
+    prior[c("slab_scale", "slab_df")] <- list(2, 4)
+  }
+  prior
 }
 
 check_prior <- function(prior, arg = rlang::caller_arg(prior)) {
@@ -121,6 +159,7 @@ check_prior <- function(prior, arg = rlang::caller_arg(prior)) {
 #' @export
 format.sparse_prior <- function(x, ...) {
   details <- c(
+    if (isTRUE(x$point_mass)) "with a point mass",
     if (!is.na(x$df)) paste("df", x$df),
     if (!is.null(x$expected_nonzero)) {
       paste(x$expected_nonzero, "expected nonzero")

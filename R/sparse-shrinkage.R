@@ -1,4 +1,4 @@
-#' Shrinkage factors and variable selection
+#' Shrinkage factors
 #'
 #' A term's shrinkage factor `kappa` is near 1 if the prior has removed it, and
 #' near 0 if it keeps its least-squares size. The effective number of
@@ -6,20 +6,17 @@
 #' uncorrelated columns, and approximate otherwise.
 #'
 #' @param fit A fit from [fit_sparse()].
-#' @param method String. `"interval"` selects terms whose interval excludes 0,
-#'   and `"kappa"` those whose mean `kappa` is under 1/2.
 #' @param level Number: the probability of the intervals.
 #' @return `shrinkage()` gives a data frame of `term`, `kappa` (its mean),
 #'   `lower` and `upper`. Its attribute `effective` has the mean and bounds of
 #'   the effective number of coefficients, and is printed with it.
-#'   `select_variables()` gives the names of the selected terms.
-#' @seealso [dkappa()] for the prior. `plot(fit, "coefficients")` and
+#' @seealso [select_variables()]; [dkappa()] for the prior.
+#'   `plot(fit, "coefficients")` and
 #'   `plot(fit, "shrinkage")` draw the `n = 30` largest standardised effects.
 #' @export
 #' @examples
 #' fit <- fit_sparse(mpg ~ ., mtcars)
 #' shrinkage(fit)
-#' select_variables(fit, "kappa")
 #' plot(fit, "shrinkage")
 shrinkage <- function(fit, level = 0.95) {
   fit <- check_fit(fit, "sparse_fit")
@@ -60,20 +57,6 @@ print.sparse_shrinkage <- function(x, digits = 3, ...) {
     ))
   }
   invisible(x)
-}
-
-#' @rdname shrinkage
-#' @export
-select_variables <- function(fit, method = "interval", level = 0.95) {
-  fit <- check_fit(fit, "sparse_fit")
-  note_approximate(fit)
-  names <- fit$data$columns$name
-  probs <- central_probs(level)
-  if (check_choice(method, c("interval", "kappa")) == "kappa") {
-    return(names[mean_kappa(fit) < 0.5])
-  }
-  bounds <- interval_summaries(fit, "beta", probs)
-  names[bounds[, 5] > 0 | bounds[, 6] < 0]
 }
 
 mean_kappa <- function(fit) {

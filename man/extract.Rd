@@ -45,7 +45,7 @@ masks.}
 \item{...}{For \code{as.array()} and \code{as.matrix()}: \code{include}.}
 
 \item{pars}{Character vector of parameters (\code{"pf"}) or their elements
-(\code{"pf[3]"}); by default all.}
+(\code{"pf[3]"}), or a regression's terms (\code{"wt"}); by default all.}
 
 \item{permuted}{Logical: \code{TRUE} for a list, \code{FALSE} for an array.}
 

@@ -15,14 +15,17 @@ fit_sparse(
   na.action = getOption("na.action"),
   ...,
   formula = NULL,
-  data = NULL
+  data = NULL,
+  family = NULL,
+  weights = NULL,
+  offset = NULL
 )
 }
 \arguments{
 \item{x}{A formula, a data frame, or a numeric matrix of predictors.}
 
-\item{y}{The data frame for a formula, the formula for a data frame, or a
-numeric response.}
+\item{y}{The data frame for a formula, the formula for a data frame, or the
+response.}
 
 \item{prior}{A \link[=prior_horseshoe]{prior}.}
 
@@ -43,18 +46,50 @@ reported.}
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
 
 \item{formula, data}{Other names for \code{x} and \code{y}, as in \code{\link[=lm]{lm()}}.}
+
+\item{family}{String from the table, or one of R's \code{gaussian}, \code{binomial} and
+\code{poisson} with its usual link. By default binomial for a response of that
+kind, and otherwise Gaussian.}
+
+\item{weights}{Numeric vector, or an expression in \code{data}: how many
+observations each row counts as.}
+
+\item{offset}{Numeric vector, or an expression in \code{data}, that is added to
+\code{eta}. A formula may hold \code{offset()} terms too.}
 }
 \value{
 A \link[=hmcfit_object]{fit} of class \code{sparse_fit}, with parameters
 \code{alpha}, \code{beta}, \code{lambda}, \code{tau}, \code{sigma} and the derived \code{kappa}.
 }
 \description{
-Fits \verb{y ~ normal(alpha + X beta, sigma)} with a horseshoe or another
-\link[=prior_horseshoe]{shrinkage prior} on \code{beta}, for any number of columns. Call
-it as \code{fit_sparse(formula, data)}, \code{data |> fit_sparse(formula)} or
-\code{fit_sparse(x, y)}.
+Fits a regression in which most coefficients are expected to be near zero, for
+any number of columns. A horseshoe or another
+\link[=prior_horseshoe]{shrinkage prior} pulls the noise to zero and leaves real
+effects alone. Call it as \code{fit_sparse(formula, data)},
+\code{data |> fit_sparse(formula)} or \code{fit_sparse(x, y)}.
 }
 \details{
+\tabular{llll}{
+   \code{family} \tab Response \tab Mean \tab Also estimates \cr
+   \code{"gaussian"} \tab numbers \tab \code{eta} \tab \code{sigma} \cr
+   \code{"student"} \tab numbers with outliers \tab \code{eta} \tab \code{sigma}; \code{nu}, with \code{nu - 2 ~ gamma(2, 0.1)} \cr
+   \code{"binomial"} \tab 0 and 1, logical, two levels, or \code{cbind(successes, failures)} \tab \code{plogis(eta)} \tab  \cr
+   \code{"poisson"} \tab counts \tab \code{exp(eta)} \tab  \cr
+   \code{"negative_binomial"} \tab counts with variance \code{mu + mu^2 / phi} \tab \code{exp(eta)} \tab \code{phi}, with \code{1 / sqrt(phi) ~ exponential(1)} \cr
+}
+
+
+Here \verb{eta = alpha + X beta + offset}. In the last three, the prior of \code{tau} and
+the shrinkage factor \code{kappa} need a stand-in for \code{sigma}. It is the sd of one
+row's evidence about \code{eta} at the mean response \code{m}: \verb{1 / sqrt(m (1 - m) t)} for
+\code{t} trials a row, \code{1 / sqrt(m)} for Poissons, and \code{sd(y) / m} (or that, if
+larger) for negative binomials.
+
+Each level of a factor is shrunk alike, so predictions do not depend on which
+is the reference. The fit then samples a \code{baseline} and an \code{effect} for every
+level, to which \code{lambda} and \code{kappa} belong, and derives \code{alpha} and \code{beta} in
+\code{\link[=lm]{lm()}}'s coding.
+
 By default the result does not depend on the units of \code{y} or of any column:
 the intercept is flat, columns are standardised, and the prior of \code{sigma} is
 \code{1 / sigma}. \code{beta} is reported on the original scale, and \code{tau} in units of
@@ -67,11 +102,15 @@ no proper posterior and is refused.
 The unconstrained vector of \code{\link[=log_prob]{log_prob()}} is for standardised data and is
 non-centred: the flat coefficients, whitened given the rest; each penalised
 \code{beta} over its prior sd; and the logs of \code{lambda}, \code{tau}, \code{sigma} and \code{c}.
+With another family, weights or a point mass, the flat coefficients are not
+whitened, and the family's parameters stand in place of \code{sigma}.
 }
 \examples{
 fit <- fit_sparse(mpg ~ ., mtcars)
 fit
 coef(fit)
+
+fit_sparse(am ~ wt + hp + qsec, mtcars)
 
 # The textbook model: raw columns, no intercept and a flat prior on sigma.
 x <- scale(mtcars[-1])

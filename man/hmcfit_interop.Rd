@@ -69,6 +69,10 @@ and \code{neff_ratio()}.
 \item ggplot2: \code{autoplot()}, which is \code{\link[=plot.hmcfit]{plot.hmcfit()}}.
 }
 }
+\details{
+A regression's variables carry their terms' names, as in \code{beta[wt]}, in
+\code{as_draws()}, \code{tidy()} and \code{posterior_interval()}.
+}
 \examples{
 \dontshow{if (requireNamespace("posterior", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- fit_sparse(mpg ~ wt + hp, mtcars)

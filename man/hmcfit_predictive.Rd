@@ -37,7 +37,8 @@ kfold.hmcfit(x, K = 10, folds = NULL, ...)
 \item{newdata}{New observations, as for the model's \code{predict()}. For a
 regression's \code{log_lik()} they include the response.}
 
-\item{...}{\code{exposure}, for new Poisson counts. For \code{loo()} and \code{pp_check()},
+\item{...}{\code{exposure}, for a mixture's new counts, and \code{offset}, for a
+regression's new rows. For \code{loo()} and \code{pp_check()},
 arguments of those packages' functions.}
 
 \item{ndraws}{Whole number of draws to use, evenly spaced; by default all.}

@@ -7,7 +7,15 @@
 \alias{residuals.sparse_fit}
 \title{Coefficients and predictions of a sparse regression}
 \usage{
-\method{predict}{sparse_fit}(object, newdata = NULL, interval = "none", level = 0.95, ...)
+\method{predict}{sparse_fit}(
+  object,
+  newdata = NULL,
+  interval = "none",
+  level = 0.95,
+  ...,
+  type = "response",
+  offset = NULL
+)
 
 \method{coef}{sparse_fit}(object, ...)
 
@@ -28,6 +36,12 @@ value gives \code{NA}.}
 \item{level}{Number: the interval's probability.}
 
 \item{...}{Must be empty.}
+
+\item{type}{String: \code{"response"} for the mean of the response (for a binomial,
+the chance of a success), or \code{"link"} for the linear predictor.}
+
+\item{offset}{Numeric vector: the new rows' offsets, if the fit's were given as
+a vector and so cannot be found in \code{newdata}.}
 }
 \value{
 Posterior means, named and shaped as for \code{\link[=lm]{lm()}}. With an interval,

@@ -10,11 +10,16 @@
 prior_horseshoe(
   expected_nonzero = NULL,
   global_scale = NULL,
-  slab_scale = Inf,
-  slab_df = 4
+  slab_scale = NULL,
+  slab_df = 4,
+  point_mass = NULL
 )
 
-prior_horseshoe_plus(expected_nonzero = NULL, global_scale = NULL)
+prior_horseshoe_plus(
+  expected_nonzero = NULL,
+  global_scale = NULL,
+  point_mass = NULL
+)
 
 prior_lasso(expected_nonzero = NULL, global_scale = NULL)
 
@@ -27,10 +32,17 @@ guess at how many matter. It multiplies the scale of \code{tau} by
 
 \item{global_scale}{Number: an absolute scale for \code{tau}, in place of that.}
 
-\item{slab_scale, slab_df}{Numbers. A finite \code{slab_scale}, in sds of \code{y},
-gives Piironen and Vehtari's regularised horseshoe: the largest
-coefficients are Student-t with this scale and \code{slab_df}. The fit gains the
-parameter \code{c}.}
+\item{slab_scale, slab_df}{Numbers. A finite \code{slab_scale} gives Piironen and
+Vehtari's regularised horseshoe: the largest coefficients are Student-t with
+this scale and \code{slab_df}, and the fit gains the parameter \code{c}. The scale is in
+sds of \code{y}, or on the link's scale in a family that has no \code{sigma}. There, every
+prior has a slab of 2 unless you say otherwise, so that posterior means exist
+even if a column separates the outcomes. Otherwise the default is \code{Inf}.}
+
+\item{point_mass}{Logical: \code{FALSE} gives the plain prior, and \code{TRUE} a point
+mass whatever the data's shape. By default there is one if the columns are
+standardised and outnumber the rows, and neither of the first two arguments
+is given.}
 
 \item{df}{Number: degrees of freedom, from 0.1 to 1000.}
 }
@@ -52,12 +64,21 @@ too.
 The global scale \code{tau} is half-Cauchy(0, \code{sigma / sqrt(n)}) by default, which
 does not depend on the units of \code{y}.
 
-With \code{p} standardised columns and only \code{m < p} rows (less any unpenalised
-terms), that tail would let a horseshoe absorb the noise. So its default is
-multiplied by \code{exp(-(tau / limit)^4 / 2)}, where
-\code{limit = sigma / sqrt(n) * m / (p - m)} is the \code{tau} that expects \code{m}
-effective coefficients. Giving either of the next two arguments removes that
-factor: \code{expected_nonzero = p / 2} is the plain half-Cauchy.
+With more columns than rows, hundreds of tiny coefficients could absorb the
+noise and make \code{sigma} too small. So the horseshoe and horseshoe+ then gain a
+point mass: each \code{lambda} is 0, except with a chance \code{share} that is learnt
+from the data. Its prior is beta(1, \code{max(p / 20, 1)}) for \code{p} columns, which
+expects about twenty effects and allows many more. \code{tau} is then the size of
+those effects: \code{tau^2} is inverse-gamma(3 / 2, 3 \code{s^2} / 2), with
+\verb{s = 3 sigma / sqrt(n)}.
+
+Such data cannot tell many tiny effects from noise, so an unweighted Gaussian
+fit says so: every standardised coefficient also has a small normal part with
+sd \code{omega}. Those parts make up a beta(0.15, 0.5) share of the variance that the
+larger effects leave, and the root of that whole variance stands for \code{sigma} in
+the priors above. The interval for \code{sigma} therefore reaches far below its
+median, while predictions stay sharp. With a point mass, \code{unconstrain_pars()}
+finds only one of the many points that give the same parameters.
 }
 \examples{
 prior_horseshoe(expected_nonzero = 5, slab_scale = 2)

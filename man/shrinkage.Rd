@@ -2,26 +2,19 @@
 % Please edit documentation in R/sparse-shrinkage.R
 \name{shrinkage}
 \alias{shrinkage}
-\alias{select_variables}
-\title{Shrinkage factors and variable selection}
+\title{Shrinkage factors}
 \usage{
 shrinkage(fit, level = 0.95)
-
-select_variables(fit, method = "interval", level = 0.95)
 }
 \arguments{
 \item{fit}{A fit from \code{\link[=fit_sparse]{fit_sparse()}}.}
 
 \item{level}{Number: the probability of the intervals.}
-
-\item{method}{String. \code{"interval"} selects terms whose interval excludes 0,
-and \code{"kappa"} those whose mean \code{kappa} is under 1/2.}
 }
 \value{
 \code{shrinkage()} gives a data frame of \code{term}, \code{kappa} (its mean),
 \code{lower} and \code{upper}. Its attribute \code{effective} has the mean and bounds of
 the effective number of coefficients, and is printed with it.
-\code{select_variables()} gives the names of the selected terms.
 }
 \description{
 A term's shrinkage factor \code{kappa} is near 1 if the prior has removed it, and
@@ -32,10 +25,10 @@ uncorrelated columns, and approximate otherwise.
 \examples{
 fit <- fit_sparse(mpg ~ ., mtcars)
 shrinkage(fit)
-select_variables(fit, "kappa")
 plot(fit, "shrinkage")
 }
 \seealso{
-\code{\link[=dkappa]{dkappa()}} for the prior. \code{plot(fit, "coefficients")} and
+\code{\link[=select_variables]{select_variables()}}; \code{\link[=dkappa]{dkappa()}} for the prior.
+\code{plot(fit, "coefficients")} and
 \code{plot(fit, "shrinkage")} draw the \code{n = 30} largest standardised effects.
 }

@@ -10,7 +10,7 @@
 \item{object}{A fit.}
 
 \item{pars}{Character vector of parameters (\code{"pf"}) or their elements
-(\code{"pf[3]"}); by default all.}
+(\code{"pf[3]"}), or a regression's terms (\code{"wt"}); by default all.}
 
 \item{probs}{Numeric vector of the quantiles to report.}
 

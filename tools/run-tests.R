@@ -1,7 +1,21 @@
 # Runs the tests against the installed package; an argument filters the files.
+# HMCFIT_TESTS is "short" or "long", for the tests without skip_long() or with.
+# The counts are added to the file that HMCFIT_TALLY names, if it names one.
 Sys.setenv(NOT_CRAN = "true")
+is_long <- Sys.getenv("HMCFIT_TESTS") == "long"
+folder <- "tests/testthat"
+
+# A long test is one that opens with skip_long().
+helpers <- new.env(parent = asNamespace("hmcfit"))
+helpers$test_that <- function(desc, code) {
+  code <- substitute(code)
+  if (identical(code[[2]], quote(skip_long())) == is_long) {
+    eval(bquote(testthat::test_that(.(desc), .(code))), parent.frame())
+  }
+}
 results <- as.data.frame(testthat::test_dir(
-  "tests/testthat",
+  folder,
+  env = helpers,
   package = "hmcfit",
   load_package = "installed",
   reporter = "summary",
@@ -14,10 +28,14 @@ if (nzchar(Sys.getenv("CI"))) {
   failed <- failed | results$skipped
 }
 skipped <- results$skipped & !failed
+counts <- c(sum(!failed & !skipped), sum(failed))
+if (nzchar(Sys.getenv("HMCFIT_TALLY"))) {
+  cat(counts, "\n", file = Sys.getenv("HMCFIT_TALLY"), append = TRUE)
+}
 cat(sprintf(
   "%d passed, %d failed%s\n",
-  sum(!failed & !skipped),
-  sum(failed),
+  counts[1],
+  counts[2],
   if (any(skipped)) sprintf(", %d skipped", sum(skipped)) else ""
 ))
 quit(status = any(failed))

@@ -35,6 +35,9 @@ SEXP ffi_unfilled_array(SEXP options);
 SEXP ffi_skill_log_lik(SEXP spec, SEXP draws, SEXP options);
 SEXP ffi_find_interests(SEXP list);
 SEXP ffi_match_interests(SEXP list);
+SEXP ffi_search_forward(SEXP list);
+SEXP ffi_held_out_residuals(SEXP list);
+SEXP ffi_held_out_fits(SEXP list, SEXP importance);
 SEXP ffi_solve_chances(SEXP list);
 
 /* Raises the package's own kind of error. */
@@ -81,5 +84,6 @@ double *unpack_points(const model *target, SEXP points, size_t count);
 model unpack_skill(SEXP list);
 model unpack_mixture(SEXP list);
 model unpack_regression(SEXP list);
+model unpack_glm(SEXP list);
 
 #endif

@@ -31,6 +31,9 @@ static const R_CallMethodDef entries[] = {
     ENTRY(ffi_skill_log_lik, 3),
     ENTRY(ffi_find_interests, 1),
     ENTRY(ffi_match_interests, 1),
+    ENTRY(ffi_search_forward, 1),
+    ENTRY(ffi_held_out_residuals, 1),
+    ENTRY(ffi_held_out_fits, 2),
     ENTRY(ffi_solve_chances, 1),
     {NULL, NULL, 0},
 };

@@ -14,10 +14,11 @@ static model unpack_elliptical(SEXP list) {
 }
 
 model unpack_model(SEXP spec) {
-  static const char *const names[] = {"skill", "mixture", "regression",
-                                      "elliptical", NULL};
-  static model (*const unpack[])(SEXP spec) = {
-      unpack_skill, unpack_mixture, unpack_regression, unpack_elliptical};
+  static const char *const names[] = {"skill", "mixture",    "regression",
+                                      "glm",   "elliptical", NULL};
+  static model (*const unpack[])(SEXP spec) = {unpack_skill, unpack_mixture,
+                                               unpack_regression, unpack_glm,
+                                               unpack_elliptical};
   return unpack[choice_field(spec, "model", names)](spec);
 }
 

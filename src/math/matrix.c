@@ -48,3 +48,17 @@ double half_log_determinant(const matrix *factor) {
   }
   return sum + log(product);
 }
+
+void invert_factored(const matrix *factor, const matrix *root,
+                     const matrix *inverse) {
+  matrix leading = *factor;
+  const matrix same = *root; /* a second view asks for both triangles */
+  matrix_zero(root);
+  matrix_zero(inverse);
+  for (size_t j = 0; j < factor->rows; j++) {
+    leading.rows = j + 1;
+    column(root, j)[j] = 1;
+    solve_upper(&leading, column(root, j));
+  }
+  kernels()->add_outer_product(inverse, root, &same);
+}

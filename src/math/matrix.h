@@ -25,6 +25,10 @@ void matrix_zero(const matrix *self);
 void solve_lower(const matrix *factor, double *x);
 void solve_upper(const matrix *factor, double *x);
 
+/* Sets `inverse` to that of L L'. `root` is scratch of the same size. */
+void invert_factored(const matrix *factor, const matrix *root,
+                     const matrix *inverse);
+
 /* Half the log determinant of L L'. */
 double half_log_determinant(const matrix *factor);
 

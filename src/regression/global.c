@@ -64,7 +64,7 @@ static bool factor(global_updater *self, bool fresh) {
  * group: each multiplies exp(knee / lambda) - 1. */
 static void bend_lambdas(global_updater *self, double log_factor) {
   const sparse_state *state = self->state;
-  const local_prior *prior = &state->data->spec.prior;
+  const local_prior *prior = &state->data->spec.prior.local;
   const double factor = exp(log_factor);
   double unused;
   self->lambda_terms = 0;

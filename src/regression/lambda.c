@@ -21,7 +21,7 @@ typedef struct {
 
 static inline split_density density_parts(const conditional *given,
                                           double lambda) {
-  const local_prior *prior = &given->state->data->spec.prior;
+  const local_prior *prior = &given->state->data->spec.prior.local;
   const double variance = prior_variance(given->state->scale, lambda);
   const double inflation = 1 + variance * given->precision;
   double unused;
@@ -78,25 +78,31 @@ bool update_lambda(sparse_state *state, size_t j, evidence seen, rng *random) {
   return true;
 }
 
+typedef struct {
+  const scale_prior *prior;
+  const double *scale, *lambda;
+  size_t count;
+} traded_scales;
+
 static double traded_density(void *context, double log_factor) {
-  const sparse_state *state = context;
-  const local_prior *prior = &state->data->spec.prior;
+  const traded_scales *from = context;
+  const local_prior *local = &from->prior->local;
   const double shrink = exp(-log_factor);
-  const double scale[GLOBALS] = {state->scale[TAU] / shrink,
-                                 state->scale[SIGMA], state->scale[SLAB]};
+  const double scale[GLOBALS] = {from->scale[TAU] / shrink, from->scale[SIGMA],
+                                 from->scale[SLAB]};
   double unused[GLOBALS];
-  double total = global_prior(state->data, scale, unused);
-  for (size_t j = 0; j < state->data->count; j++) {
-    total += prior->density(shrink * state->lambda[j], prior->df, unused);
-  }
+  double total = global_prior(from->prior, scale, unused);
+  for (size_t j = 0; j < from->count; j++)
+    total += local->density(shrink * from->lambda[j], local->df, unused);
   return total;
 }
 
-void trade_scales(sparse_state *state, rng *random) {
-  const size_t count = state->data->count;
-  double value = traded_density(state, 0);
-  const double factor = exp(slice_sample(traded_density, state, 0, &value,
-                                         10 / sqrt((double)count), random));
-  state->scale[TAU] *= factor;
-  for (size_t j = 0; j < count; j++) state->lambda[j] /= factor;
+void trade_scales(const scale_prior *prior, double *scale, double *lambda,
+                  size_t count, rng *random) {
+  traded_scales from = {prior, scale, lambda, count};
+  double value = traded_density(&from, 0);
+  const double factor = exp(slice_sample(traded_density, &from, 0, &value,
+                                         10 / sqrt((double)count + 1), random));
+  scale[TAU] *= factor;
+  for (size_t j = 0; j < count; j++) lambda[j] /= factor;
 }

@@ -21,6 +21,7 @@ bool try_lambda(sparse_state *state, size_t j, evidence seen, double proposal,
                 rng *random);
 
 /* Moves tau against every lambda, which leaves the likelihood alone. */
-void trade_scales(sparse_state *state, rng *random);
+void trade_scales(const scale_prior *prior, double *scale, double *lambda,
+                  size_t count, rng *random);
 
 #endif

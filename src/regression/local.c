@@ -53,14 +53,8 @@ leader_block *leaders_new(const regression *data) {
  * order that depended on lambda would not be valid. */
 static void choose_leaders(leader_block *self, const sparse_state *state) {
   const double *lambda = state->lambda;
-  double top[MOST_LEADERS + 1] = {0};
-  for (size_t j = 0; j < state->data->count; j++) {
-    size_t at = self->count;
-    if (lambda[j] <= top[at]) continue;
-    for (; at > 0 && top[at - 1] < lambda[j]; at--) top[at] = top[at - 1];
-    top[at] = lambda[j];
-  }
-  self->floor = top[self->count];
+  double top[MOST_LEADERS + 1];
+  self->floor = runner_up(lambda, state->data->count, self->count, top);
   self->chosen = 0;
   for (size_t j = 0; j < state->data->count; j++) {
     if (lambda[j] > self->floor) self->member[self->chosen++] = j;

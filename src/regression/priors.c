@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "math/scalar.h"
+#include "math/special.h"
 
 double half_cauchy(double lambda, double df, double *slope) {
   (void)df;
@@ -43,7 +44,7 @@ local_prior find_local_prior(const char *name, double df) {
       {"horseshoe_plus", {horseshoe_plus, df, log(2 / square(PI_VALUE))}},
       {"lasso", {lasso, df, 0}},
       {"student_t",
-       {student_t, df, LOG_TWO + df / 2 * log(df / 2) - lgamma(df / 2)}},
+       {student_t, df, LOG_TWO + df / 2 * log(df / 2) - log_gamma(df / 2)}},
   };
   for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
     if (strcmp(table[i].name, name) == 0) return table[i].prior;

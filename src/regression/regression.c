@@ -2,6 +2,7 @@
 
 #include "math/scalar.h"
 #include "math/vector.h"
+#include "regression/exchange.h"
 #include "regression/global.h"
 #include "regression/lambda.h"
 #include "regression/local.h"
@@ -14,12 +15,18 @@ typedef struct {
   normal_block tall;
   wide_solver *wide; /* NULL for tall data */
   global_updater *globals;
+  exchanger *exchanger;
+  double *change; /* that an exchange would make to the fitted values */
+  bool has_residual;
 } sparse_work;
 
 static void *new_work(const void *shared) {
   const regression *data = shared;
   sparse_work *self = NEW(sparse_work, 1);
-  *self = (sparse_work){.state = state_new(data), .leaders = leaders_new(data)};
+  *self = (sparse_work){.state = state_new(data),
+                        .leaders = leaders_new(data),
+                        .exchanger = exchanger_new(&data->spec.x),
+                        .change = NEW(double, data->spec.x.stride)};
   if (data->gram.values) {
     self->tall = normal_block_new(&data->gram, data->x_y);
   } else {
@@ -40,7 +47,7 @@ static double log_density(void *work, const double *x, double *gradient) {
   const double misfit =
       weight * kernels()->dot(state->residual, state->residual, spec->x.stride);
   double slope[GLOBALS] = {0};
-  double total = global_prior(data, scale, slope) - misfit / 2 -
+  double total = global_prior(&data->spec.prior, scale, slope) - misfit / 2 -
                  spec->observations * log(scale[SIGMA]) -
                  kernels()->dot(x, x, data->lambda_at) / 2;
   slope[SIGMA] += misfit - spec->observations;
@@ -53,7 +60,8 @@ static double log_density(void *work, const double *x, double *gradient) {
     const double by_log_sd = by_beta * state->beta[j];
     const double slab_share = variance / square(scale[SLAB]);
     double *by_lambda = gradient + data->lambda_at + j;
-    total += spec->prior.density(state->lambda[j], spec->prior.df, by_lambda);
+    total += spec->prior.local.density(state->lambda[j], spec->prior.local.df,
+                                       by_lambda);
     gradient[data->beta_at + j] += by_beta * sqrt(variance);
     *by_lambda += by_log_sd * (1 - slab_share);
     slope[TAU] += by_log_sd * (1 - slab_share);
@@ -71,7 +79,7 @@ static void start(void *work, rng *random, double *x) {
   }
   x[data->globals_at + TAU] -= log1p(data->total_squares) / 2;
   if (data->globals > SLAB)
-    x[data->globals_at + SLAB] += log(data->spec.slab_scale);
+    x[data->globals_at + SLAB] += log(data->spec.prior.slab_scale);
 }
 
 static void constrain(void *work, const double *x, double *outputs) {
@@ -118,6 +126,22 @@ static void update_locals(sparse_work *self, bool adapting, rng *random) {
   sweep_singly(state, random);
 }
 
+static bool try_change(void *context, size_t j, double by_j, size_t k,
+                       double by_k, double needed) {
+  sparse_work *self = context;
+  sparse_state *state = &self->state;
+  const matrix *x = &state->data->spec.x;
+  if (!self->has_residual) state_update_residual(state);
+  self->has_residual = true;
+  kernels()->multiply(self->change, by_j, column(x, j), NULL, x->stride);
+  kernels()->add_scaled(self->change, by_k, column(x, k), x->stride);
+  const double gain = kernels()->dot(self->change, state->residual, x->stride) -
+                      kernels()->dot(self->change, self->change, x->stride) / 2;
+  if (!(gain > needed * square(state->scale[SIGMA]))) return false;
+  kernels()->add_scaled(state->residual, -1, self->change, x->stride);
+  return true;
+}
+
 /* Where rounding spoils the factor, the collapsed updates stay where they are.
  * They also refuse to move there, so both sets are left invariant. The single
  * sweep needs no factor and lets an enormous lambda come back; it runs whatever
@@ -130,7 +154,15 @@ static void sweep(sparse_work *self, bool adapting, rng *random) {
     state_update_residual(state);
     sweep_singly(state, random);
   }
-  trade_scales(state, random);
+  const regression *data = state->data;
+  const double usual_error =
+      state->scale[SIGMA] / sqrt(data->total_squares / (double)data->count);
+  const exchange_target target = {state->beta, state->lambda, 3 * usual_error,
+                                  try_change, self};
+  self->has_residual = false;
+  exchange_columns(self->exchanger, &target, random);
+  trade_scales(&data->spec.prior, state->scale, state->lambda, data->count,
+               random);
 }
 
 static double exact_moves(void *work, rng *random, bool adapting, size_t sweeps,
@@ -140,7 +172,7 @@ static double exact_moves(void *work, rng *random, bool adapting, size_t sweeps,
   state_load(state, x);
   while (sweeps-- > 0 && !stop_requested()) sweep(self, adapting, random);
   state_store(state, x);
-  for (size_t i = 0; i < state->data->spec.flats; i++)
+  for (size_t i = 0; i < state->data->spec.layout.flats; i++)
     x[i] = rng_normal(random);
   return NAN;
 }

@@ -10,7 +10,7 @@ double scales_density(const regression *data, const double *at, double misfit,
   scale[SIGMA] = sqrt(misfit / chi_square);
   scale[TAU] = scale[SIGMA] * exp(at[TAU]);
   scale[SLAB] = scale[SIGMA] * exp(at[SLAB]);
-  return global_prior(data, scale, unused) -
+  return global_prior(&data->spec.prior, scale, unused) -
          data->spec.observations * log(scale[SIGMA]) - chi_square / 2;
 }
 

@@ -4,22 +4,20 @@
 #include "math/vector.h"
 #include "runtime/host.h"
 
-/* Below this, sigma is rounding error, which R reports as a perfect fit. */
-static const double SMALLEST_SIGMA = 1e-7;
-
 const regression *regression_new(const sparse_spec *spec) {
   const matrix *x = &spec->x;
   const size_t count = x->columns;
   regression *self = NEW(regression, 1);
-  *self = (regression){.spec = *spec,
-                       .count = count,
-                       .squares = NEW(double, count),
-                       .x_y = NEW(double, count),
-                       .y_y = kernels()->dot(spec->y, spec->y, x->rows),
-                       .beta_at = spec->flats,
-                       .lambda_at = spec->flats + count,
-                       .globals_at = spec->flats + 2 * count,
-                       .globals = isinf(spec->slab_scale) ? SLAB : GLOBALS};
+  *self =
+      (regression){.spec = *spec,
+                   .count = count,
+                   .squares = NEW(double, count),
+                   .x_y = NEW(double, count),
+                   .y_y = kernels()->dot(spec->y, spec->y, x->rows),
+                   .beta_at = spec->layout.flats,
+                   .lambda_at = spec->layout.flats + count,
+                   .globals_at = spec->layout.flats + 2 * count,
+                   .globals = isinf(spec->prior.slab_scale) ? SLAB : GLOBALS};
   if (count <= x->rows) self->gram = matrix_new(count, count);
   for (size_t j = 0; j < count; j++) {
     self->squares[j] = kernels()->dot(column(x, j), column(x, j), x->stride);
@@ -32,29 +30,6 @@ const regression *regression_new(const sparse_spec *spec) {
     }
   }
   return self;
-}
-
-double global_prior(const regression *data, const double *scale,
-                    double *slope) {
-  const sparse_spec *spec = &data->spec;
-  const double unit = spec->scale_follows_sigma ? scale[SIGMA] : 1;
-  double total =
-      half_cauchy(scale[TAU] / (unit * spec->global_scale), 0, &slope[TAU]);
-  const double excess =
-      square(square(scale[TAU] / (unit * spec->global_limit)));
-  total -= excess / 2;
-  slope[TAU] -= 2 * excess;
-  slope[SIGMA] = spec->scale_follows_sigma ? -slope[TAU] : 0;
-  if (!spec->jeffreys) {
-    const double squared = square(scale[SIGMA] / spec->sigma_scale);
-    total += log(scale[SIGMA]) - squared / 2;
-    slope[SIGMA] += 1 - squared;
-  }
-  if (data->globals > SLAB) {
-    total +=
-        student_t(scale[SLAB] / spec->slab_scale, spec->slab_df, &slope[SLAB]);
-  }
-  return scale[SIGMA] > SMALLEST_SIGMA ? total : -INFINITY;
 }
 
 bool is_nearly_exact(const regression *data, const double *scale) {

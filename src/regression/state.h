@@ -21,11 +21,6 @@ static inline bool is_very_wide(const regression *data) {
   return data->count > 4 * data->spec.x.rows;
 }
 
-enum { TAU, SIGMA, SLAB, GLOBALS };
-
-/* The log prior of the logs of the global scales; it overwrites `slope`. */
-double global_prior(const regression *data, const double *scale, double *slope);
-
 /* Whether the noise and the small betas leave a tiny part of y. M is then so
  * ill conditioned that only its factor, and not its inverse, can be trusted. */
 bool is_nearly_exact(const regression *data, const double *scale);
@@ -41,13 +36,6 @@ sparse_state state_new(const regression *data);
 void state_load(sparse_state *self, const double *x);
 void state_store(const sparse_state *self, double *x);
 void state_update_residual(sparse_state *self);
-
-/* The prior variance of a beta. */
-static inline double prior_variance(const double *scale, double lambda) {
-  const double plain = scale[TAU] * lambda * scale[TAU] * lambda;
-  if (isinf(scale[SLAB])) return plain;
-  return 1 / (1 / plain + 1 / (scale[SLAB] * scale[SLAB]));
-}
 
 static inline double relative_variance(const sparse_state *self, size_t j) {
   return prior_variance(self->scale, self->lambda[j]) /

@@ -114,19 +114,6 @@ void wide_draw(wide_solver *self, sparse_state *state, rng *random) {
   correct_draw(state, state->residual);
 }
 
-static void invert(const wide_solver *self) {
-  matrix leading = self->factor;
-  const matrix same = self->spare; /* a second view asks for both triangles */
-  matrix_zero(&self->spare);
-  matrix_zero(&self->inverse);
-  for (size_t j = 0; j < self->factor.rows; j++) {
-    leading.rows = j + 1;
-    column(&self->spare, j)[j] = 1;
-    solve_upper(&leading, column(&self->spare, j));
-  }
-  kernels()->add_outer_product(&self->inverse, &self->spare, &same);
-}
-
 /* A change of one variance is a rank-one change of M^-1, which waits until the
  * batch ends. Until then, each column is corrected for those before it. */
 static void catch_up(const wide_solver *self, size_t i) {
@@ -219,7 +206,7 @@ static const double *solve(const wide_solver *self, const double *vector) {
 void wide_sweep(wide_solver *self, sparse_state *state, bool adapting,
                 rng *random) {
   const double *y = state->data->spec.y;
-  invert(self);
+  invert_factored(&self->factor, &self->spare, &self->inverse);
   self->turn++;
   self->learning = adapting;
   sweep(self, state, ALL_COLUMNS, random);

@@ -52,7 +52,8 @@ typedef struct attempt_model {
   double (*hyperprior)(const prior_point *at);
   /* As in a block_group, for the selected user. */
   double (*propose)(void *rows, rng *random, double *x);
-  const group_move *moves; /* ending with one that has no map */
+  const group_move
+      *moves; /* for its populations, ending with one that has no map */
   /* Adds any extra turns, for members that are slow in this model, after the
    * turn of the `problems`. Returns where the next group goes. */
   block_group *(*add_turns)(const judge *data, const standard_turns *turns,

@@ -8,7 +8,7 @@
  * which leaves the posterior invariant. Whether a move runs never depends on x.
  */
 
-static const double FEW_MEMBERS = 10;
+static const double FEW_MEMBERS = 10, FEW_CELLS = 4;
 
 typedef struct {
   skill_work *work;
@@ -91,11 +91,14 @@ static void travel(skill_work *work, group_move move, rng *random,
 
 /* Where members are few and vague, a population's scale and its members form a
  * funnel. Crossing it takes several passes over the cells, so it is done more
- * rarely the more members there are. */
+ * rarely the more members there are, and the more cells each has. */
 static void travel_if_due(skill_work *work, group_move move, rng *random,
                           double *known, double *x) {
   const double members = (double)work->judge->spec.count[move.side];
-  if (rng_uniform(random) * members < FEW_MEMBERS)
+  const double vagueness =
+      fmin(square(FEW_CELLS * members / (double)work->judge->spec.cells), 0.3);
+  if (rng_uniform(random) <
+      fmax(FEW_MEMBERS / members, work->judge->attempts->moves ? vagueness : 0))
     travel(work, move, random, known, x);
 }
 
@@ -126,8 +129,9 @@ void move_along_groups(void *context, rng *random, double *x) {
        move++) {
     if (move->reads_cells) travel_if_due(work, *move, random, &known, x);
   }
-  travel_if_due(work, (group_move){spread_skills, USERS, 8, true}, random,
-                &known, x);
+  if (!data->attempts->moves)
+    travel_if_due(work, (group_move){spread_skills, USERS, 8, true}, random,
+                  &known, x);
   if (data->spec.own_sigmas && rng_uniform(random) < 0.5) {
     travel(work, (group_move){widen_sigmas, PROBLEMS, 4, true}, random, &known,
            x);

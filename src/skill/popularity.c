@@ -3,54 +3,8 @@
 #include "runtime/host.h"
 #include "skill/density.h"
 #include "skill/popularity-likelihood.h"
+#include "skill/popularity-moves.h"
 #include "skill/popularity-prior.h"
-
-/* Every problem more popular, and every user less active. */
-static double trade(const judge *data, double amount, double *x) {
-  const popularity_model *own = data->own;
-  for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++) {
-    if (own->spec.offered[q])
-      x[data->coordinate_of[own->popularity + q]] += amount;
-  }
-  for (size_t n = 0; n < data->spec.count[USERS]; n++)
-    x[own->activity + n] -= amount;
-  x[own->mu_a] -= amount;
-  return 0;
-}
-
-static double spread_activities(const judge *data, double log_factor,
-                                double *x) {
-  const popularity_model *own = data->own;
-  const double factor = exp(log_factor);
-  for (size_t n = 0; n < data->spec.count[USERS]; n++) {
-    const double mean =
-        x[own->mu_a] + x[own->slope_a] * (x[n] - x[data->mu_pf]);
-    x[own->activity + n] = mean + factor * (x[own->activity + n] - mean);
-  }
-  x[own->s_a] += log_factor;
-  return (double)data->spec.count[USERS] * log_factor;
-}
-
-static double spread_popularities(const judge *data, double log_factor,
-                                  double *x) {
-  const popularity_model *own = data->own;
-  const double factor = exp(log_factor);
-  double count = 0;
-  for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++) {
-    if (!own->spec.offered[q]) continue;
-    double *popularity = x + data->coordinate_of[own->popularity + q];
-    const double mean = x[own->slope] * difficulty_of(data, q, x);
-    *popularity = mean + factor * (*popularity - mean);
-    count++;
-  }
-  x[own->s_b] += log_factor;
-  return count * log_factor;
-}
-
-static const group_move MOVES[] = {{trade, PROBLEMS, 12, false},
-                                   {spread_activities, USERS, 16, true},
-                                   {spread_popularities, PROBLEMS, 16, true},
-                                   {0}};
 
 static bool is_hard(const judge *data, size_t problem) {
   return data->spec.level_guess[PROBLEMS][problem] > 0;
@@ -85,7 +39,7 @@ static const attempt_model POPULARITY = {.new_rows = popularity_rows_new,
                                          .members_prior =
                                              popularity_members_prior,
                                          .hyperprior = popularity_hyperprior,
-                                         .moves = MOVES,
+                                         .moves = popularity_moves,
                                          .add_turns = add_turns,
 
                                          .cell_work = 3};

@@ -66,7 +66,7 @@ test_that("as_stanfit() is a real stanfit with the same draws", {
 test_that("columns that an algorithm lacks are NA", {
   expect_true(all(is.na(get_sampler_params(cars_fit())[[1]])))
   blocks <- colSums(is.na(get_sampler_params(small_skill_fit())[[2]]))
-  expect_identical(names(blocks)[blocks == 0], "accept_stat__")
+  expect_identical(names(blocks)[blocks == 0], c("accept_stat__", "divergent__"))
   nuts <- unchecked(fit_mixture(dice, 2, algorithm = "nuts", iter = 100))
   expect_false(anyNA(get_sampler_params(nuts)[[1]]))
 })

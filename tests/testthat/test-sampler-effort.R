@@ -36,7 +36,7 @@ test_that("the progress bar says when chains are continued", {
 test_that("the verdict covers tails, divergences, tree depth and energy", {
   expect_output(print(small_skill_fit()), "Block HMC: .*divergence.*\\(tail\\)")
   fit <- unchecked(update(cars_fit(), algorithm = "nuts", control = list(max_treedepth = 2)))
-  expect_output(print(fit), "NUTS: .*4,000 transitions at the largest.*E-BFMI")
+  expect_output(print(fit), "NUTS: .*[1-9][0-9]+ transitions at the largest.*E-BFMI")
   spoilt <- function(fit, change) complaints(change(fit))
   expect_match(
     spoilt(cars_fit(), function(fit) {

@@ -45,8 +45,12 @@ test_that("the tables are the draws' quantiles, in label units", {
   draws <- extract(fit)
   users <- ranking(fit, min_solved = 3)
   at <- match(users$user, fit$data$users)
-  expect_equal(users$skill, 1000 * apply(draws$pf, 2, median)[at])
-  expect_equal(users$upper50, 1000 * apply(draws$pf, 2, quantile, 0.75)[at])
+  records <- with(fit$data$cells, tapply(problem, factor(user, 1:40), toString, default = ""))
+  pooled <- function(prob) {
+    1000 * ave(apply(draws$pf, 2, quantile, prob), records)[at]
+  }
+  expect_equal(users$skill, pooled(0.5))
+  expect_equal(users$upper50, pooled(0.75))
   expect_identical(is.na(users$rank), users$solved < 3)
   ranked <- users[!is.na(users$rank), ]
   expect_identical(ranked$rank, seq_len(nrow(ranked)))

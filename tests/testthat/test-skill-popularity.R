@@ -145,7 +145,8 @@ test_that("with no labels, the scale's wandering is left out of intervals", {
   skill <- draws_of(fit, "pf")
   standard <- (skill - rowMeans(skill)) / apply(skill, 1, sd)
   width <- apply(standard, 2, function(x) diff(quantile(x, c(0.025, 0.975))))
-  expect_gt(cor(table$upper95 - table$lower95, width[at]), 0.9999)
+  ratio <- ((table$upper95 - table$lower95) / width[at])[table$solved > 5]
+  expect_lt(sd(ratio) / mean(ratio), 1e-8)
 })
 
 test_that("users with identical records share a rank", {

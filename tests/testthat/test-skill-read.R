@@ -325,6 +325,6 @@ test_that("real logs are read whole, and ICPC follows its standings", {
   )
   icpc <- read_solves(shared_file("judges", "icpc_ecfinal_runs.json"))
   expect_identical(c(icpc$record$read, length(icpc$users)), c(4836L, 320L))
-  teams <- ranking(expect_silent(fit_skill(icpc, seed = 1)))
+  teams <- ranking(expect_silent(fit_post(icpc, seed = 1)))
   expect_gte(cor(teams$skill, teams$solved, method = "spearman"), 0.95)
 })

@@ -1,0 +1,156 @@
+# The list that the C model reads for any family, weights or a point mass.
+glm_spec <- function(fit) {
+  design <- fit$data
+  columns <- design$columns
+  weights <- row_weights(design)
+  offset <- design$offset %||% (0 * weights)
+  response <- list(centre = 0, unit = 1)
+  has_sigma <- response_family(design)$has_sigma
+  if (has_sigma) {
+    design$y <- design$y - offset
+    response <- response_scale(design)
+    offset <- 0 * offset
+  }
+  y <- (design$y - response$centre) / response$unit / pmax(design$trials %||% 1, 1)
+  rows <- list(y = y, weight = weights * (design$trials %||% 1))
+  used <- c(which(columns$role == "penalised"), which(columns$role == "flat"))
+  count <- sum(columns$role == "penalised")
+  x <- standard_columns(design)[, used, drop = FALSE]
+  flat <- cbind(if (design$intercept) 1 + 0 * y, x[, -seq_len(count), drop = FALSE])
+  x <- x[, seq_len(count), drop = FALSE]
+  names <- c(if (design$intercept) "(Intercept)", columns$name[used[-seq_len(count)]])
+  base <- fit_flat_columns(design$family, flat, rows, offset, names)
+  guess <- numeric(count)
+  if (has_sigma) {
+    guess <- check_noise_left(x, flat, rows, has_point_mass(fit))
+  }
+  spec <- list(
+    model = "glm",
+    family = design$family,
+    x = cbind(x, flat),
+    rows = rows,
+    distinct = list(y = sort(unique(y)), weight = c(rowsum(rows$weight, y))),
+    total_weight = sum(weights),
+    offset = offset,
+    prior = prior_spec(fit, response$unit, has_sigma && count >= length(y) - ncol(flat)),
+    pseudo_sigma = if (has_sigma) attr(guess, "sigma") else pseudo_sigma(design),
+    prior_zeros = if (has_point_mass(fit)) max(count / 20, 1) else 0,
+    layout = layout_spec(design, response$unit),
+    flat_unit = response$unit / c(if (design$intercept) 1, columns$sampled_unit[used[-seq_len(count)]]),
+    centre = columns$centre,
+    y_centre = response$centre,
+    guess = c(guess, base)
+  )
+  if (has_small_effects(fit)) with_small_effects(spec, count) else spec
+}
+
+has_small_effects <- function(fit) {
+  design <- fit$data
+  has_point_mass(fit) && design$family == "gaussian" && is.null(design$weights) &&
+    nrow(design$x) <= 2 * ncol(design$x)
+}
+
+# Turns the rows so that the small effects leave them independent: see
+# src/regression/glm-small.h.
+with_small_effects <- function(spec, count) {
+  rows <- nrow(spec$x)
+  penalised <- seq_len(ncol(spec$x)) <= count
+  spec$small_sd <- ifelse(penalised, sqrt(rows / sum(spec$x[, penalised]^2)), 1 / sqrt(rows))
+  scaled <- spec$x * rep(spec$small_sd, each = rows)
+  turned <- eigen(product(scaled, scaled), symmetric = TRUE)
+  spec$family <- "small_effects"
+  spec$x <- product(t(turned$vectors), t(spec$x))
+  spec$rows$y <- drop(spec$rows$y %*% turned$vectors)
+  spec$rows$spread <- pmax(turned$values, 0)
+  spec
+}
+
+# The best coefficients of the unpenalised columns alone. If there are none, as
+# when a column separates the outcomes, their flat prior has no posterior.
+fit_flat_columns <- function(family, flat, rows, offset, names) {
+  if (ncol(flat) == 0) {
+    return(numeric())
+  }
+  seen <- rows$weight > 0
+  factored <- qr(flat[seen, , drop = FALSE])
+  if (factored$rank < ncol(flat)) {
+    refuse_collinear(names[factored$pivot[ncol(flat)]])
+  }
+  link <- regression_families[[family]]$link
+  if (link == "identity") {
+    return(unname(stats::lm.wfit(flat, rows$y, rows$weight)$coefficients))
+  }
+  quasi <- if (link == "logit") stats::quasibinomial() else stats::quasipoisson()
+  climb <- function(steps, start = NULL) {
+    control <- list(maxit = steps, epsilon = 1e-14)
+    found <- suppressWarnings(stats::glm.fit(flat, rows$y, rows$weight, start, offset = offset, family = quasi, control = control))
+    unname(found$coefficients)
+  }
+  # Newton's method settles in a few steps, unless it is running off to infinity.
+  early <- climb(12)
+  drift <- abs(climb(4, replace(early, is.na(early), 0)) - early)
+  runaway <- is.na(drift) | drift > 0.05 * max(drift, 2, na.rm = TRUE)
+  if (any(runaway)) {
+    refuse_separation(names[runaway])
+  }
+  early
+}
+
+refuse_separation <- function(names) {
+  columns <- setdiff(names, "(Intercept)")
+  if (length(columns) == 0) {
+    fail("The response is constant, so there is nothing to explain. Check it.")
+  }
+  fail(c(
+    "The unpenalised {some_of(columns)} separates the outcomes: it predicts some
+     of them perfectly, so its coefficient has no posterior.",
+    i = "Take it out of {.arg unpenalized}, so that the prior holds it."
+  ))
+}
+
+# Refuses data that leaves no noise, and returns where the penalised coefficients
+# start, with sigma's start as an attribute.
+check_noise_left <- function(x, flat, rows, searches) {
+  seen <- rows$weight > 0
+  both <- cbind(x, rows$y)[seen, , drop = FALSE] * sqrt(rows$weight[seen] / mean(rows$weight))
+  if (ncol(flat) > 0) {
+    both <- project_out(qr(flat[seen, , drop = FALSE] * sqrt(rows$weight[seen])), both)
+  }
+  reduced <- list(x = both[, -ncol(both), drop = FALSE], y = both[, ncol(both)], observations = nrow(both))
+  if (nrow(both) > ncol(both)) {
+    root <- gram_root(product(t(both), t(both)))
+    reduced[c("x", "y")] <- list(root[, -ncol(root), drop = FALSE], root[, ncol(root)])
+  }
+  check_spare_rows(reduced)
+  if (searches && nrow(both) < ncol(both)) {
+    sparse_guess(reduced$x, reduced$y)
+  } else {
+    structure(numeric(ncol(x)), sigma = 1)
+  }
+}
+
+# Many effects can hide one another, so that no one column stands out, and a chain
+# that adds columns one at a time would take them all for noise. Tipping's sparse
+# Bayesian learning weighs them all at once. A chain soon drops what it gets wrong.
+sparse_guess <- function(x, y) {
+  rows <- nrow(x)
+  guess <- numeric(ncol(x))
+  kept <- seq_len(ncol(x))
+  variance <- mean(y^2) * rows / sum(x^2) + 0 * kept
+  noise <- 0.01 * mean(y^2)
+  for (step in 1:60) {
+    inverse <- chol2inv(chol(product(x * rep(variance, each = rows), x) + diag(noise, rows)))
+    solved <- product(inverse, t(x))
+    beta <- variance * drop(y %*% solved)
+    variance <- beta^2 / (variance * colSums(solved * x) + 1e-300)
+    best <- order(-variance)[seq_len(max(min(length(kept), 2 * rows), 0.8 * length(kept)))]
+    x <- x[, best, drop = FALSE]
+    kept <- kept[best]
+    variance <- variance[best]
+    beta <- beta[best]
+  }
+  best <- seq_len(min(rows %/% 3, length(kept)))
+  guess[kept[best]] <- beta[best]
+  left <- y - x[, best, drop = FALSE] %*% beta[best]
+  structure(guess, sigma = sqrt(mean(left^2) + 1e-4))
+}

@@ -1,0 +1,200 @@
+#include "regression/families.h"
+
+#include <string.h>
+
+#include "math/scalar.h"
+#include "math/special.h"
+
+static double no_terms(const tallied_response *data, const double *dispersion,
+                       const double *eta, double *slope) {
+  (void)data;
+  (void)dispersion;
+  (void)eta;
+  (void)slope;
+  return 0;
+}
+
+static double gaussian_terms(const tallied_response *data,
+                             const double *dispersion, const double *eta,
+                             double *slope) {
+  const response *rows = &data->rows;
+  if (slope) slope[0] = -data->total_weight;
+  for (size_t i = 0; slope && i < rows->count; i++)
+    slope[0] += rows->weight[i] * square((rows->y[i] - eta[i]) / dispersion[0]);
+  return -data->total_weight * log(dispersion[0]);
+}
+
+/* See glm-small.h. The small effects' part of the variance is beta(0.15, 0.5).
+ */
+static double small_effects_terms(const tallied_response *data,
+                                  const double *dispersion, const double *eta,
+                                  double *slope) {
+  const response *rows = &data->rows;
+  const double odds = dispersion[1], part = odds / (1 + odds),
+               count = (double)rows->count;
+  double logs = 0, product = 1;
+  if (slope) {
+    slope[0] = 0;
+    slope[1] = 0.15 - 0.65 * part;
+  }
+  for (size_t i = 0; i < rows->count; i++) {
+    const double variance = (1 + odds * rows->spread[i]) / (1 + odds);
+    product *= variance;
+    if (i % 16 == 15) {
+      logs += log(product);
+      product = 1;
+    }
+    if (!slope) continue;
+    const double excess =
+        square((rows->y[i] - eta[i]) / dispersion[0]) / variance - 1;
+    slope[0] += excess;
+    slope[1] += excess * part * (rows->spread[i] / variance - 1) / 2;
+  }
+  return -count * log(dispersion[0]) - (logs + log(product)) / 2 +
+         0.15 * log(odds) - 0.65 * log1p(odds);
+}
+
+static double small_effects_information(double eta, double spread,
+                                        const double *dispersion) {
+  (void)eta;
+  return (1 + dispersion[1]) / (1 + dispersion[1] * spread);
+}
+
+/* nu - 2 is gamma(2, 0.1). */
+static double student_terms(const tallied_response *data,
+                            const double *dispersion, const double *eta,
+                            double *slope) {
+  const response *rows = &data->rows;
+  const double sigma = dispersion[0], nu = dispersion[1], excess = nu - 2;
+  if (slope) {
+    double by_nu = data->total_weight *
+                   (digamma((nu + 1) / 2) - digamma(nu / 2) - 1 / nu) / 2;
+    slope[0] = -data->total_weight;
+    for (size_t i = 0; i < rows->count; i++) {
+      const double ratio = square((rows->y[i] - eta[i]) / sigma) / nu,
+                   pull = (nu + 1) * ratio / (1 + ratio);
+      slope[0] += rows->weight[i] * pull;
+      by_nu += rows->weight[i] * (pull / nu - log1p(ratio)) / 2;
+    }
+    slope[1] = 2 + excess * (by_nu - 0.1);
+  }
+  return data->total_weight * (log_gamma((nu + 1) / 2) - log_gamma(nu / 2) -
+                               log(nu) / 2 - log(sigma)) +
+         2 * log(excess) - 0.1 * excess;
+}
+
+/* One over the root of phi is exponential(1), which favours the Poisson. */
+static double negative_binomial_terms(const tallied_response *data,
+                                      const double *dispersion,
+                                      const double *eta, double *slope) {
+  const response *rows = &data->rows, *distinct = &data->distinct;
+  const double phi = dispersion[0], log_phi = log(phi), spread = 1 / sqrt(phi);
+  if (phi > 1e9) return -INFINITY; /* where log_gamma() has no digits left */
+  double total = -data->total_weight * log_gamma(phi) - spread - log_phi / 2;
+  for (size_t i = 0; i < distinct->count; i++)
+    total += distinct->weight[i] * log_gamma(distinct->y[i] + phi);
+  if (!slope) return total;
+  double by_phi = -data->total_weight * digamma(phi);
+  for (size_t i = 0; i < distinct->count; i++)
+    by_phi += distinct->weight[i] * digamma(distinct->y[i] + phi);
+  slope[0] = phi * by_phi + (spread - 1) / 2;
+  for (size_t i = 0; i < rows->count; i++) {
+    const double log_odds = eta[i] - log_phi;
+    slope[0] += rows->weight[i] * ((rows->y[i] + phi) * logistic(log_odds) -
+                                   rows->y[i] - phi * log1p_exp(log_odds));
+  }
+  return total;
+}
+
+static double gaussian_information(double eta, double spread,
+                                   const double *dispersion) {
+  (void)spread;
+  (void)eta;
+  (void)dispersion;
+  return 1;
+}
+
+static double student_information(double eta, double spread,
+                                  const double *dispersion) {
+  (void)spread;
+  (void)eta;
+  return (dispersion[1] + 1) / (dispersion[1] + 3);
+}
+
+static double binomial_information(double eta, double spread,
+                                   const double *dispersion) {
+  (void)spread;
+  (void)dispersion;
+  return logistic(eta) * logistic(-eta);
+}
+
+static double poisson_information(double eta, double spread,
+                                  const double *dispersion) {
+  (void)spread;
+  (void)dispersion;
+  return exp(fmin(eta, 40));
+}
+
+static double negative_binomial_information(double eta, double spread,
+                                            const double *dispersion) {
+  (void)spread;
+  return 1 / (exp(-eta) + 1 / dispersion[0]);
+}
+
+regression_family find_regression_family(const char *name) {
+  const family_kernel_table *own = family_kernels();
+  const regression_family table[] = {
+      {"gaussian",
+       own->gaussian,
+       1,
+       {"sigma"},
+       {0},
+       true,
+       gaussian_terms,
+       gaussian_information},
+      {"small_effects",
+       own->small_effects,
+       2,
+       {"sigma", "omega"},
+       {0, 0},
+       true,
+       small_effects_terms,
+       small_effects_information},
+      {"student",
+       own->student,
+       2,
+       {"sigma", "nu"},
+       {0, 2},
+       true,
+       student_terms,
+       student_information},
+      {"binomial",
+       own->binomial,
+       0,
+       {NULL},
+       {0},
+       false,
+       no_terms,
+       binomial_information},
+      {"poisson",
+       own->poisson,
+       0,
+       {NULL},
+       {0},
+       false,
+       no_terms,
+       poisson_information},
+      {"negative_binomial",
+       own->negative_binomial,
+       1,
+       {"phi"},
+       {0},
+       false,
+       negative_binomial_terms,
+       negative_binomial_information},
+  };
+  for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
+    if (strcmp(table[i].name, name) == 0) return table[i];
+  }
+  return (regression_family){0};
+}

@@ -1,0 +1,3 @@
+#define PATH avx512
+#define PATH_BYTES 64
+#include "regression/kernel-table.h"
