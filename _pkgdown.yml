@@ -9,7 +9,9 @@ reference:
       [read_solves, skill_data, aoj_data, simulate_judge, fit_skill, ranking,
        recommend, predict.skill_fit, score_users, skill_plots]
   - title: Sparse regression
-    contents: [fit_sparse, prior_horseshoe, predict.sparse_fit, shrinkage, dkappa]
+    contents:
+      [fit_sparse, prior_horseshoe, predict.sparse_fit, select_variables, shrinkage,
+       loo.sparse_fit, dkappa]
   - title: Mixtures
     contents:
       [fit_mixture, relabel_mixture, mixture_membership, compare_k, simulate_dice]

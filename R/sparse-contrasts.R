@@ -26,6 +26,7 @@ code_columns <- function(terms, frame, unpenalized) {
     list(
       to_contrasts = contrast_map(terms, usual, whole),
       coefficient_names = colnames(slopes),
+      coefficient_terms = attr(terms, "term.labels")[attr(usual, "assign")],
       coefficient_units = .Call(ffi_column_moments, slopes)[2, ]
     )
   )

@@ -110,6 +110,7 @@ with_plain_columns <- function(coded, plain) {
   coded$column_terms <- c(coded$column_terms, colnames(plain))
   if (!is.null(coded$to_contrasts)) {
     coded$coefficient_names <- c(coded$coefficient_names, colnames(plain))
+    coded$coefficient_terms <- c(coded$coefficient_terms, colnames(plain))
     coded$coefficient_units <- c(coded$coefficient_units, .Call(ffi_column_moments, plain)[2, ])
   }
   coded

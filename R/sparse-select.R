@@ -51,7 +51,8 @@ select_variables <- function(fit, method = NULL, level = NULL) {
     mean_kappa(fit) < 0.5
   } else {
     probs <- central_probs(level %||% 0.95, "level")
-    bounds <- interval_summaries(fit, sampled_names(fit$data)[[2]], probs)
+    bounds <- interval_summaries(fit, "beta", probs)
+    terms <- fit$data$coefficient_terms %||% terms
     bounds[, 5] > 0 | bounds[, 6] < 0
   }
   unique(terms[chosen])

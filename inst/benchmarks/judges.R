@@ -1,121 +1,67 @@
-# How well each option of the skill model predicts, on real logs. "Codeforces"
-# is its 3,261 rated problems with 20 solvers or more. Only posterior means and
-# medians are needed, so runs are short.
+# Whether the default skill model tells the truth, on real logs and on simulated
+# classes and exams. These need only means and intervals, so runs are short.
 
 library(hmcfit)
+source("inst/benchmarks/judge-data.R")
 set.seed(1)
 
-read <- function(name) {
-  read.csv(file.path(Sys.getenv("HMCFIT_DATA"), "judges", name))
-}
-log <- unique(read("codeforces_solves.csv")[c("user", "problem")])
-problems <- read("codeforces_problems.csv")
-problems$solvers <- tabulate(
-  match(log$problem, problems$problem),
-  nrow(problems)
-)
-problems <- problems[!is.na(problems$difficulty) & problems$solvers >= 20, ]
-log <- log[log$problem %in% problems$problem, ]
-codeforces <- skill_data(log, problems)
-
 short_fit <- function(...) {
-  suppressWarnings(fit_skill(
-    ...,
-    chains = 2,
-    iter = 400,
-    warmup = 150,
-    seed = 1
-  ))
+  suppressWarnings(fit_skill(..., chains = 2, iter = 250, warmup = 100))
+}
+report <- function(title, table) {
+  cat("\n", title, "\n", sep = "")
+  print(round(table, 3))
 }
 
-cat("Root mean square error on a hidden fifth of the labels\n")
-hidden <- sample(nrow(problems), nrow(problems) / 5)
-partly <- skill_data(log, within(problems, difficulty[hidden] <- NA))
-line <- lm(difficulty ~ base::log(solvers), problems[-hidden, ])
-errors <- sapply(
-  list(
-    regression = predict(line, problems),
-    band = difficulties(short_fit(partly))$difficulty,
-    popularity = difficulties(short_fit(
-      partly,
-      attempts = "popularity"
-    ))$difficulty
-  ),
-  function(guess) sqrt(mean((guess - problems$difficulty)[hidden]^2))
-)
-print(round(rbind(errors, percent_better = 100 * (1 - errors / errors[1])), 1))
+logs <- sapply(c("aoj", "codeforces", "cf2019", "boj"), real_judge, simplify = FALSE)
+codeforces <- well_known(logs$codeforces, 20)
+cf2019 <- well_known(logs$cf2019, 10)
+report("Split halves", sapply(logs, split_halves, fit = short_fit))
 
-cat("\nAUC for a hidden tenth of the solves, against other unsolved cells\n")
-print(round(
-  digits = 3,
-  sapply(list(aoj = aoj_data(), codeforces = codeforces), function(judge) {
-    solved <- matrix(
-      0,
-      length(judge$problems),
-      length(judge$users),
-      dimnames = judge[c("problems", "users")]
-    )
-    solved[cbind(judge$cells$problem, judge$cells$user)] <- 1
-    hidden <- sample(which(solved == 1), sum(solved) / 10)
-    at <- arrayInd(c(hidden, sample(which(solved == 0), 2e5)), dim(solved))
-    solved[hidden] <- 0
-    fit <- short_fit(skill_data(solved, judge$label), attempts = "popularity")
-    cells <- data.frame(
-      user = judge$users[at[, 2]],
-      problem = judge$problems[at[, 1]]
-    )
-    auc <- function(score) {
-      (mean(rank(score)[seq_along(hidden)]) - (length(hidden) + 1) / 2) / 2e5
-    }
-    c(
-      totals = auc(rowSums(solved)[at[, 1]] * colSums(solved)[at[, 2]]),
-      popularity = auc(predict(fit, cells, "solved"))
-    )
-  })
-))
-
-cat("\nSpearman correlation of each ranking with the users' division\n")
-users <- read("codeforces_users.csv")
-labels <- split(
-  problems$difficulty[match(log$problem, problems$problem)],
-  log$user
+rated <- list(
+  codeforces = codeforces,
+  "codeforces, whole" = logs$codeforces,
+  cf2019 = cf2019,
+  "cf2019, solves" = part_of(cf2019, cells = cf2019$cells$solved),
+  "cf2019, whole" = logs$cf2019
 )
-options <- list(
-  default = list(),
-  "band = Inf" = list(band = Inf),
-  logit = list(link = "logit"),
-  "skill_df = 6" = list(skill_df = 6),
-  "label_sd = 0" = list(label_sd = 0),
-  "untouched = failed" = list(untouched = "failed"),
-  "sigma = problem" = list(sigma = "problem"),
-  popularity = list(attempts = "popularity"),
-  "popularity, label_sd = 0" = list(attempts = "popularity", label_sd = 0)
-)
-scores <- c(
-  list(
-    "number solved" = lengths(labels),
-    "hardest label" = sapply(labels, max),
-    "mean label" = sapply(labels, mean),
-    "ten hardest labels" = sapply(labels, function(own) {
-      mean(tail(sort(own), 10))
-    })
-  ),
-  lapply(options, function(option) {
-    with(
-      ranking(do.call(short_fit, c(list(codeforces), option))),
-      setNames(skill, user)
+report(
+  "Spearman with the outside measure",
+  sapply(names(rated), function(name) {
+    judge <- rated[[name]]
+    skills <- function(judge) with(ranking(short_fit(judge)), setNames(skill, user))
+    scores <- c(
+      simple_rules(judge),
+      list(default = skills(judge), no_labels = skills(part_of(judge, label = NA * judge$label)))
     )
+    outside <- outside_measure(sub(",.*", "", name))
+    vapply(scores, function(score) cor(score, outside[names(score)], method = "spearman"), 0)
   })
 )
-print(round(
-  digits = 3,
-  cbind(
-    spearman = sapply(scores, function(score) {
-      cor(
-        score,
-        users$division[match(names(score), users$user)],
-        method = "spearman"
-      )
-    })
-  )
-))
+
+report(
+  "Twenty classes",
+  sapply(c(solves = FALSE, failures = TRUE), function(failures) {
+    rowMeans(replicate(20, judge_class(simulate_class(failures), short_fit)))
+  })
+)
+
+report(
+  "Correlation with the truth in five exams",
+  sapply(c(complete = 0, "80% hidden" = 0.8), function(hidden) {
+    rowMeans(replicate(5, {
+      exam <- simulate_exam(200, 60, hidden)
+      table <- ranking(short_fit(skill_data(exam$answers)), min_solved = 0)
+      skill <- table$skill[order(as.integer(table$user))]
+      c(marks = cor(colMeans(exam$answers, na.rm = TRUE), exam$skill), default = cor(skill, exam$skill))
+    }))
+  })
+)
+
+solves <- list(aoj = logs$aoj, codeforces = codeforces)
+report("Error in hidden labels", sapply(solves, hidden_label_error, fit = short_fit))
+report(
+  "AUC for hidden solves",
+  sapply(c(solves, whole = list(logs$codeforces)), hidden_solve_auc, fit = short_fit)
+)
+report("Planted mislabels", sapply(solves, planted_mislabels, fit = short_fit))

@@ -36,8 +36,8 @@ own_rate <- function(x, y, seed, ...) {
 
 samplers <- list(
   hmcfit = own_rate,
-  "hmcfit, plain half-Cauchy" = function(x, y, seed) {
-    own_rate(x, y, seed, prior_horseshoe(ncol(x) / 2))
+  "hmcfit, no point mass" = function(x, y, seed) {
+    own_rate(x, y, seed, prior_horseshoe(point_mass = FALSE))
   },
   bayesreg = function(x, y, seed) {
     rate(

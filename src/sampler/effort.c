@@ -2,9 +2,9 @@
 
 #include "math/scalar.h"
 
-/* A draw may take 16 sweeps, but always as many as fit in the first amount of
+/* A draw may take 32 sweeps, but always as many as fit in the first amount of
  * work, and never more than fit in the second. */
-static const double USUAL_SWEEPS = 16, LEAST_WORK = 8e5, MOST_WORK = 6e7;
+static const double USUAL_SWEEPS = 32, LEAST_WORK = 8e5, MOST_WORK = 6e7;
 
 /* Draws with this autocorrelation time pass the checks of convergence. */
 static const double WANTED_TIME = 2.8;

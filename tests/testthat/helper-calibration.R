@@ -77,15 +77,8 @@ sparse_case <- function(prior, rows, columns, defaults = FALSE) {
       sigma = half_normal(1),
       lambda = prior_families[[prior$family]]$draw(columns, prior$df)
     )
-    repeat {
-      p$tau <- abs(rcauchy(
-        1,
-        0,
-        prior$global_scale %||% (p$sigma / sqrt(rows))
-      ))
-      damping <- plain_damping(prior, p$tau / p$sigma, rows, rows - defaults, columns)
-      if (log(runif(1)) < damping) break
-    }
+    p$tau <- abs(rcauchy(1, 0, prior$global_scale %||% (p$sigma / sqrt(rows))))
+    prior$point_mass <- FALSE
     if (is.finite(prior$slab_scale)) {
       p$c <- prior$slab_scale * sqrt(prior$slab_df / rchisq(1, prior$slab_df))
     }
@@ -160,6 +153,10 @@ calibration_cases <- function() {
       paste0(shape, ": ", vapply(priors, format, ""))
     )
   }
+  families <- function(shape, ...) {
+    names <- names(regression_families)
+    setNames(lapply(names, family_case, ...), paste0(names, ": ", shape))
+  }
   c(
     list(
       "skill" = skill_case(),
@@ -175,10 +172,14 @@ calibration_cases <- function() {
       "popularity: failures" = popularity_case("some"),
       "popularity: known skips" = popularity_case("all"),
       "tall: defaults" = sparse_case(prior_horseshoe(), 12, 4, TRUE),
-      "wide: defaults" = sparse_case(prior_horseshoe(), 7, 10, TRUE),
+      "wide: flat intercept" = sparse_case(prior_horseshoe(), 7, 10, TRUE),
+      "binomial: lasso" = family_case("binomial", 20, 4, prior = prior_lasso),
+      "binomial: point mass, horseshoe+" = family_case("binomial", 12, 30, TRUE, prior_horseshoe_plus),
       "multinomial" = mixture_case("multinomial", 3),
       "Poisson" = mixture_case("poisson", 2)
     ),
+    families("tall", 20, 4),
+    families("point mass", 12, 30, TRUE),
     sparse("tall", 12, 4),
     sparse("wide", 6, 10)
   )
@@ -208,7 +209,9 @@ calibration_ranks <- function(
         function(t) own$measure(one_draw(draws, t)),
         own$measure(own$truth)
       )
-      rowSums(measured < own$measure(own$truth))
+      truth <- own$measure(own$truth)
+      ties <- rowSums(measured == truth)
+      rowSums(measured < truth) + floor(runif(length(ties)) * (ties + 1))
     })
   )
 }

@@ -115,3 +115,10 @@ expect_draws_a_plot <- function(plot) {
   expect_s3_class(plot, "ggplot")
   withr::with_pdf(NULL, expect_silent(print(plot)))
 }
+
+# The functions in one of the benchmarks' files.
+benchmark_code <- function(name) {
+  code <- new.env(parent = asNamespace("hmcfit"))
+  sys.source(system.file("benchmarks", name, package = "hmcfit"), code)
+  code
+}

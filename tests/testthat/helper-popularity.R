@@ -153,12 +153,7 @@ popularity_case <- function(failures, users = 44, problems = 40) {
 }
 
 # The benchmark's simulated classes and its checks on real logs.
-judge_checks <- once(function() {
-  checks <- new.env(parent = asNamespace("hmcfit"))
-  file <- system.file("benchmarks", "judge-data.R", package = "hmcfit")
-  sys.source(file, checks)
-  checks
-})
+judge_checks <- once(function() benchmark_code("judge-data.R"))
 
 brief_fit <- function(judge, ...) {
   unchecked(fit_skill(judge, ..., chains = 2, iter = 250, warmup = 100, seed = 1))

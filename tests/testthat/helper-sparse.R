@@ -63,14 +63,6 @@ plain_sparse_density <- function(fit, p) {
     dnorm(p$beta, 0, sd, log = TRUE)[on],
     log(plain_lambda_density(p$lambda[on], prior)),
     dcauchy(p$tau, 0, tau_scale, log = TRUE),
-    options$standardize *
-      plain_damping(
-        prior,
-        p$tau / p$sigma,
-        length(design$y),
-        length(design$y) - design$intercept - sum(!on),
-        sum(on)
-      ),
     if (!is.null(p$c)) {
       log(plain_slab_density(p$c, prior, rms(design$y, design$intercept)))
     },
@@ -79,12 +71,4 @@ plain_sparse_density <- function(fit, p) {
       dnorm(p$sigma, 0, options$sigma_prior, log = TRUE)
     }
   )
-}
-
-# The log of the factor that cuts the tail of tau / sigma for wide data. `free`
-# is the rows less the unpenalised terms.
-plain_damping <- function(prior, ratio, rows, free, columns) {
-  by_default <- is.null(prior$expected_nonzero) && is.null(prior$global_scale)
-  cut <- by_default && prior$family %in% c("horseshoe", "horseshoe_plus")
-  -cut * (ratio * sqrt(rows) * max(columns - free, 0) / free)^4 / 2
 }

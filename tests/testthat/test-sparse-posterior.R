@@ -5,8 +5,8 @@ test_that("the density and gradient match plain R for each prior and option", {
     lapply(all_priors, function(prior) c(tall, list(prior = prior))),
     list(
       c(wide, list(prior = prior_horseshoe(3), unpenalized = c(2, 5))),
-      c(wide, list(unpenalized = 2)),
-      c(wide, list(prior = prior_horseshoe_plus(), intercept = FALSE)),
+      c(wide, list(prior = prior_horseshoe(point_mass = FALSE), unpenalized = 2)),
+      c(wide, list(prior = prior_horseshoe_plus(point_mass = FALSE), intercept = FALSE)),
       c(tall, list(unpenalized = 1, sigma_prior = 2, standardize = FALSE)),
       c(
         tall,
@@ -104,7 +104,7 @@ test_that("exact updates and NUTS agree, on tall and on wide data", {
   roomy <- c(regression_data(34, 40, beta = 0.5))
   cases <- c(
     lapply(all_priors, function(prior) c(tall, list(prior = prior))),
-    lapply(all_priors, function(prior) c(wide, list(prior = prior))),
+    lapply(all_priors, function(prior) c(wide, list(prior = replace(prior, "point_mass", FALSE)))),
     list(c(roomy, list(prior = prior_horseshoe(2))))
   )
   for (case in cases) {
@@ -140,7 +140,7 @@ test_that("with far more columns than rows, the default finds the few", {
   data <- regression_data(60, 500, beta = c(3, -3, 2, -2))
   fit <- unchecked(fit_sparse(data$x, data$y, iter = 500, seed = 1))
   expect_identical(select_variables(fit, "kappa"), paste0("x", 1:4))
-  plain <- unchecked(update(fit, prior = prior_horseshoe(250)))
+  plain <- unchecked(update(fit, prior = prior_horseshoe(point_mass = FALSE)))
   expect_gt(attr(shrinkage(plain), "effective")[["mean"]], 60)
 })
 
@@ -179,9 +179,10 @@ test_that("wide data with almost no noise is like any other, or is refused", {
   x <- regression_data(50, 300)$x
   signal <- x[, 1] - x[, 2]
   noise <- withr::with_seed(2, rnorm(50))
+  plain <- prior_horseshoe(5)
   # Once the signals stand clear, sigma follows the size of the noise.
   relative <- lapply(c(1e-2, 1e-4), function(size) {
-    fit <- unchecked(fit_sparse(x, signal + size * noise, iter = 800, seed = 1))
+    fit <- unchecked(fit_sparse(x, signal + size * noise, plain, iter = 800, seed = 1))
     log(as.array(fit, c("tau", "sigma")) / size)
   })
   expect_same_posterior(relative[[1]], relative[[2]])
