@@ -66,3 +66,11 @@ fill_columns <- function(rows, columns, make) {
 product <- function(a, b) {
   .Call(ffi_product, a, b)
 }
+
+# Ionides's truncated importance weights, with a row a draw.
+importance_weights <- function(log_lik) {
+  each <- function(values) rep(values, each = nrow(log_lik))
+  weights <- exp(-log_lik - each(column_maxima(-log_lik)))
+  weights[] <- pmin(weights, each(colMeans(weights)) * sqrt(nrow(weights)))
+  weights / each(colSums(weights))
+}

@@ -18,11 +18,10 @@ print.hmcfit <- function(x, pars = NULL, digits = 3, ...) {
   )
   writeLines(c(strwrap(c(about$title, run), exdent = 2), ""))
   table <- suppressMessages(summary(x, pars %||% about$pars))$summary
-  if (is.null(pars) && !is.null(names(about$pars))) {
-    rownames(table) <- names(about$pars)
-  }
+  rownames(table) <- (if (is.null(pars)) names(about$pars)) %||%
+    labelled_names(x, rownames(table))
   print(format_summary(table, digits), quote = FALSE, right = TRUE)
-  writeLines(c("", verdict(x)))
+  writeLines(c("", verdict(x), strwrap(cautions(x), exdent = 2)))
   invisible(x)
 }
 

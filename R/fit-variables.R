@@ -81,7 +81,7 @@ numbered_pars <- function(fit, pars, parameters) {
     at <- match(pars, paste0(name, "[", labels[[name]], "]"))
     at[is.na(at)] <- match(pars[is.na(at)], labels[[name]])
     found <- open & !is.na(at)
-    pars[found] <- paste0(name, "[", at[found], "]")
+    pars[found] <- element_names(name, all_dims(fit)[[name]], at[found])[any(found)]
     open <- open & !found
   }
   pars
@@ -90,10 +90,9 @@ numbered_pars <- function(fit, pars, parameters) {
 # The names of variables as a person reads them.
 labelled_names <- function(fit, names) {
   labels <- variable_labels(fit)
-  for (name in names(labels)) {
-    own <- which(startsWith(names, paste0(name, "[")))
-    at <- as.integer(substr(names[own], nchar(name) + 2, nchar(names[own]) - 1))
-    names[own] <- sprintf("%s[%s]", name, labels[[name]][at])
+  for (name in intersect(names(labels), names(all_dims(fit)))) {
+    at <- if (any(startsWith(names, name))) match(names, element_names(name, all_dims(fit)[[name]]))
+    names[!is.na(at)] <- sprintf("%s[%s]", name, labels[[name]][at[!is.na(at)]])
   }
   names
 }

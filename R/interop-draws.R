@@ -10,7 +10,8 @@
 #' * rstantools: `posterior_interval()`, and see [hmcfit_predictive].
 #' * ggplot2: `autoplot()`, which is [plot.hmcfit()].
 #'
-#' A regression's variables carry their terms' names, as in `beta[wt]`, in
+#' Variables carry the names of a regression's terms or of a mixture's columns,
+#' as in `beta[wt]` and `theta[1,upon]`, in
 #' `as_draws()`, `tidy()` and `posterior_interval()`.
 #'
 #' @param x,object A fit.

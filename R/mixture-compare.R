@@ -1,26 +1,28 @@
 #' Choose the number of components
 #'
-#' Fits each `k` and estimates how well it predicts a left-out observation, by
-#' the loo package's importance sampling. Prefer the smallest `k` whose
-#' `elpd_diff` is within about two `se_diff` of zero.
+#' Fits each `k`, and estimates by importance sampling how well it predicts a
+#' left-out observation. The choice is the smallest `k` whose `elpd` is within 3 of
+#' the best. A spare component moves `elpd` by less than that. Standard errors play
+#' no part, since one far outlier can make them as large as any gain.
 #'
-#' @param x Counts, as for [fit_mixture()]; for `plot()`, a result of
+#' @param x Data, as for [fit_mixture()]; for the methods, a result of
 #'   `compare_k()`.
-#' @param k Vector of whole numbers.
+#' @param k Vector of whole numbers. By default from 1 up, until two in a row gain
+#'   nothing, and at most to 20.
 #' @inheritParams fit_mixture
 #' @return A data frame with a row for each `k`: `elpd` (the expected log
 #'   predictive density) and its `se`, the `elpd_diff` from the best and its
-#'   `se_diff`, `p_loo` (the effective number of parameters) and `unreliable`
-#'   (how many observations have a Pareto k above 0.7; if any do, see
-#'   `loo::kfold()`). `plot()` draws it.
+#'   `se_diff`, `p_loo` (the effective number of parameters), `unreliable` (how many
+#'   observations have a Pareto k above 0.7; if any do, see `loo::kfold()`),
+#'   whether that fit `converged`, and whether it is `chosen`. `plot()` draws it.
 #' @export
-#' @examplesIf requireNamespace("loo", quietly = TRUE)
+#' @examples
 #' choices <- compare_k(InsectSprays$count, k = 1:3)
 #' choices
 #' plot(choices)
 compare_k <- function(
   x,
-  k = 1:6,
+  k = NULL,
   family = NULL,
   weights = NULL,
   exposure = NULL,
@@ -28,63 +30,105 @@ compare_k <- function(
   prior_pi = 1,
   prior_theta = 1,
   prior_lambda = NULL,
-  ...
+  ...,
+  covariance = NULL
 ) {
-  rlang::check_installed("loo", "to compare numbers of components.")
   settings <- sampler_settings(list(...), mixture_warmup, names(formals()))
-  data <- merge_rows(mixture_data(x, family, weights, exposure, observations))
-  if (!is.numeric(k) || length(k) == 0) {
-    refuse(k, "k", "whole numbers")
+  data <- mixture_data(x, family, weights, exposure, observations)
+  if (!is.null(k)) {
+    if (!is.numeric(k) || length(k) == 0) {
+      refuse(k, "k", "whole numbers")
+    }
+    k <- sort(unique(vapply(plain_numbers(k), check_count, 0L, max = 100, arg = "k")))
   }
-  k <- sort(unique(vapply(
-    plain_numbers(k),
-    check_count,
-    0L,
-    max = 100,
-    arg = "k"
-  )))
-  priors <- list(
-    prior_pi = prior_pi,
-    prior_theta = prior_theta,
-    prior_lambda = prior_lambda
-  )
-  rows <- lapply(k, function(own) {
-    fit <- fit_label_free(data, settings, c(list(k = own), priors))
-    structure(loo_by_row(fit), converged = density_has_mixed(fit))
-  })
-  column <- function(name) {
-    do.call(cbind, lapply(rows, function(row) row[, name]))
+  table <- compare_fits(data, settings, mget(mixture_priors), k)
+  warn_of_unconverged(stats::setNames(table$converged, table$k), "k =")
+  table
+}
+
+least_elpd_gain <- 3
+
+# For fit_mixture(), which needs only the choice, and so runs shorter chains.
+search_k <- function(data, settings, options) {
+  if (!identical(settings$init, "random")) {
+    fail("{.arg init} depends on the number of components. Give {.arg k} too.")
   }
+  arguments <- list(chains = 2, iter = 600, warmup = 100, seed = settings$seed, cores = settings$cores, refresh = 0)
+  compare_fits(data, sampler_settings(arguments, mixture_warmup), options, NULL)
+}
+
+compare_fits <- function(data, settings, options, k) {
+  data <- merge_rows(data)
   total <- function(values) colSums(values * data$weights)
+  column <- function(name) do.call(cbind, lapply(rows, function(row) row[, name]))
+  choice <- function() which(total(column("elpd")) >= max(total(column("elpd"))) - least_elpd_gain)[1]
+  rows <- list()
+  tried <- k %||% seq_len(min(20, length(data$weights)))
+  for (own in tried) {
+    options$k <- own
+    fit <- fit_label_free(data, settings, options)
+    rows <- c(rows, list(structure(loo_by_row(fit), converged = density_has_mixed(fit))))
+    if (is.null(k) && own >= choice() + 2) break
+  }
   error <- function(values) {
     count <- sum(data$weights)
     sqrt(total(sweep(values, 2, total(values) / count)^2) * count / (count - 1))
   }
-  elpd <- column("elpd_loo")
+  elpd <- column("elpd")
   gaps <- elpd - elpd[, which.max(total(elpd))]
   table <- data.frame(
-    k,
+    k = tried[seq_along(rows)],
     elpd = total(elpd),
     se = error(elpd),
     elpd_diff = total(gaps),
     se_diff = error(gaps),
-    p_loo = total(column("p_loo")),
-    unreliable = total(column("influence_pareto_k") > 0.7),
-    converged = vapply(rows, attr, NA, "converged")
+    p_loo = total(column("fitted") - elpd),
+    unreliable = total(column("unreliable")),
+    converged = vapply(rows, attr, NA, "converged"),
+    chosen = seq_along(rows) == choice()
   )
-  warn_of_unconverged(stats::setNames(table$converged, k), "k =")
-  structure(table, class = c("k_comparison", "data.frame"))
+  structure(table, choice = tried[choice()], class = c("k_comparison", "data.frame"))
 }
 
-# loo's pointwise table for each distinct row. Its warnings become `unreliable`.
+# For each distinct row, its log density when left out and when not.
 loo_by_row <- function(fit) {
+  fit <- thinned_fit(fit, max(400, 4e7 %/% nrow(fit$data$x)))
   do.call(
     rbind,
     lapply(in_batches(nrow(fit$data$x), draw_count(fit)), function(rows) {
       log_lik <- mixture_log_lik(fit, take_rows(fit$data, rows))
-      suppressWarnings(psis_loo(fit, log_lik))$pointwise
+      weights <- importance_weights(log_lik)
+      peak <- column_maxima(log_lik)
+      likelihood <- exp(log_lik - rep(peak, each = nrow(log_lik)))
+      uneven <- which(column_maxima(weights) > 20 / nrow(weights))
+      shapes <- vapply(uneven, function(row) pareto_k(-log_lik[, row]), 0)
+      cbind(
+        elpd = peak + log(colSums(weights * likelihood)),
+        fitted = peak + log(colMeans(likelihood)),
+        unreliable = seq_along(rows) %in% uneven[shapes > 0.7]
+      )
     })
   )
+}
+
+k_evidence <- function(choices) {
+  if (!is.null(choices)) {
+    sprintf(
+      "Chose k by held-out log density, which for k = 1 to %d is below the best by %s.",
+      nrow(choices),
+      toString(sprintf("%.1f", abs(choices$elpd_diff)))
+    )
+  }
+}
+
+#' @rdname compare_k
+#' @export
+print.k_comparison <- function(x, ...) {
+  print(as.data.frame(x), ...)
+  if (sum(x[["chosen"]]) == 1) {
+    writeLines(sprintf("The choice is k = %d: the smallest within %d of the best.", x$k[x$chosen], least_elpd_gain))
+  }
+  invisible(x)
 }
 
 #' @rdname compare_k
@@ -110,7 +154,8 @@ plot.k_comparison <- function(x, ...) {
     ggplot2::scale_x_continuous("Components", breaks = x$k) +
     ggplot2::labs(
       y = "Predictive fit, less the best (elpd)",
-      caption = "Whiskers: two standard errors."
+      caption = "Whiskers: two standard errors.",
+      subtitle = if (any(x[["chosen"]])) paste("The choice is k =", x$k[x$chosen])
     ) +
     figure_theme()
 }

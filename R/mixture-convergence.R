@@ -43,11 +43,7 @@ different_modes_advice <- function(fit) {
       toString(sprintf("%.1f", means)),
       "."
     ),
-    i = paste0(
-      "Start every chain from a draw of chain ",
-      which.max(means),
-      " with `init`, or try another `k`."
-    )
+    i = "So the modes' weights are unknown. Try a smaller `k`, or leave it out."
   )
 }
 

@@ -1,29 +1,49 @@
-#' Mixtures of multinomials or Poissons
+#' Find clusters with a mixture model
 #'
-#' Fits `k` components with weights `pi`, and by default undoes label switching.
+#' Fits `k` components, each a distribution of the same `family`, with weights
+#' `pi`. Left to itself it chooses the family from the kind of data, chooses `k`,
+#' and undoes label switching. `u[n, k]` is the chance that observation `n` belongs
+#' to component `k`.
 #'
-#' ```
-#' x[n, ] ~ sum over k of pi[k] * multinomial(theta[k, ])
-#' x[n]   ~ sum over k of pi[k] * Poisson(lambda[k] * exposure[n])
-#' ```
-#' `u[n, k]` is component `k`'s share of observation `n`'s probability. Each
-#' chain starts from its own search for the main mode. If chains still end in
-#' different modes, the fit says so.
+#' | `family` | Data | A component has | Default for |
+#' |---|---|---|---|
+#' | `"gaussian"` | measurements | `mu`, and `Sigma` or `sigma` | numbers that are not all counts |
+#' | `"categorical"` | answers, some perhaps `NA` | `theta`: each answer's chance | factors, text, logicals, tables of 0 and 1 |
+#' | `"negative_binomial"` | one count each | rate `lambda`, and `phi` | a vector of counts |
+#' | `"dirichlet_multinomial"` | counts in categories | shares `theta`, and `phi` | a table of counts |
+#' | `"poisson"` | one count each | `lambda` | |
+#' | `"multinomial"` | counts in categories | `theta` | |
 #'
-#' The unconstrained vector of [log_prob()] has each component's `theta` (or log
-#' `lambda`) and then `pi`, with each entry as its log over the sum of the later
-#' ones.
+#' Whole numbers from 0 up are taken as counts, so whole-number measurements and
+#' answers coded 1 and 2 need `family`. Real counts usually vary more than the last
+#' two families allow, and those explain the excess with clusters that do not
+#' exist; `print()` says when that seems so. The smaller `phi` is, the more extra
+#' spread there is. Its prior, `1 / sqrt(phi) ~ exponential(4)`, favours none.
 #'
-#' @param x Counts, up to 1e12: a matrix, table or data frame for multinomials,
-#'   or a vector for Poissons.
+#' For Gaussians, each variable is centred on its median and divided by its median
+#' absolute deviation, so units do not matter. With `d` variables, a covariance is
+#' then inverse-Wishart with `d + 2` degrees of freedom and mean `0.5 / k^(2 / d)`
+#' times the identity, and the mean is normal about 0 with 100 times that
+#' covariance. A diagonal covariance has the one-variable prior for each entry.
+#'
+#' Each chain searches for modes, starts in one of the best, and jumps between them
+#' so that each gets its right weight. If chains stay in different modes, the fit
+#' says so. `print()` also flags components that are empty or duplicates.
+#'
+#' The unconstrained vector of [log_prob()] has each component's parameters and
+#' then `pi`. Scales are logs; each probability is its log over the sum of the later
+#' ones; and a Gaussian has its standardised mean and the Cholesky factor of its
+#' precision.
+#'
+#' @param x A vector, matrix, table or data frame, with a row an observation.
+#'   Counts go up to 1e12.
 #' @param k Whole number of components, at most 100 and at most the number of
-#'   observations.
-#' @param family String: `"multinomial"` or `"poisson"`. By default it follows
-#'   the shape of `x`.
+#'   observations. By default [compare_k()] chooses it.
+#' @param family String from the table.
 #' @param relabel String: a method of [relabel_mixture()], or `"none"`.
 #' @param weights Vector of whole-number frequencies: a row of weight 3 is three
 #'   observations.
-#' @param exposure Vector of positive numbers that multiply the Poisson rates.
+#' @param exposure Vector of positive numbers that multiply the rates `lambda`.
 #' @param observations String: whether they are the `"rows"` or the `"columns"`
 #'   of `x`. By default the rows, unless only the columns have equal totals, as
 #'   from [rmultinom()]; a message then says so.
@@ -34,16 +54,18 @@
 #'   prior. By default it is exponential, with mean `max(pmax(x, 1) /
 #'   exposure)`.
 #' @param ... [Sampler arguments][sampler_arguments].
-#' @return A [fit][hmcfit_object] of class `mixture_fit`, with parameters
-#'   `theta` or `lambda`, `pi`, and the derived `u`.
+#' @param covariance String, for Gaussians: `"full"`, the default, for up to 100
+#'   variables, or `"diagonal"`.
+#' @return A [fit][hmcfit_object] of class `mixture_fit`, with the family's
+#'   parameters, `pi`, and the derived `u`.
 #' @seealso [mixture_membership()], [relabel_mixture()]
 #' @export
 #' @examples
 #' fit_mixture(simulate_dice(), k = 2)
-#' fit_mixture(InsectSprays$count, k = 2)
+#' plot(fit_mixture(faithful))
 fit_mixture <- function(
   x,
-  k,
+  k = NULL,
   family = NULL,
   relabel = "stephens",
   weights = NULL,
@@ -52,29 +74,26 @@ fit_mixture <- function(
   prior_pi = 1,
   prior_theta = 1,
   prior_lambda = NULL,
-  ...
+  ...,
+  covariance = NULL
 ) {
   settings <- sampler_settings(list(...), mixture_warmup, names(formals()))
-  if (missing(k)) {
-    fail("Give {.arg k}, the number of components.")
-  }
   data <- mixture_data(x, family, weights, exposure, observations)
-  fit_counts(
-    data,
-    settings,
-    list(
-      k = k,
-      relabel = relabel,
-      prior_pi = prior_pi,
-      prior_theta = prior_theta,
-      prior_lambda = prior_lambda
-    )
-  )
+  options <- mget(c("k", "relabel", mixture_priors))
+  arguments <- options
+  if (is.null(k)) {
+    options$choices <- search_k(data, settings, options)
+    options$k <- attr(options$choices, "choice")
+  }
+  fit_components(data, settings, options, arguments)
 }
+
+mixture_priors <- c("prior_pi", "prior_theta", "prior_lambda", "covariance")
 
 mixture_warmup <- 100L
 
-fit_counts <- function(data, settings, options) {
+fit_components <- function(data, settings, options, arguments = options) {
+  check_family_options(data, options)
   options$k <- check_count(options$k, max = 100, arg = "k")
   if (options$k > sum(data$weights)) {
     fail(c(
@@ -87,7 +106,7 @@ fit_counts <- function(data, settings, options) {
   options$prior_pi <- check_concentration(options$prior_pi, 1, "prior_pi")
   options$prior_theta <- check_concentration(
     options$prior_theta,
-    c(1, ncol(data$x)),
+    c(1, if (is.null(data$levels)) ncol(data$x) else sum(lengths(data$levels))),
     "prior_theta"
   )
   if (!is.null(options$prior_lambda)) {
@@ -98,13 +117,29 @@ fit_counts <- function(data, settings, options) {
       1e-100
     )
   }
-  run_fit(new_fit("mixture_fit", data, options), settings, function(fit, spec) {
+  run_fit(new_fit("mixture_fit", data, options, arguments), settings, function(fit, spec) {
     if (method == "none") {
       fit
     } else {
       relabel_draws(fit, spec, method, settings$cores)
     }
   })
+}
+
+check_family_options <- function(data, options) {
+  kind <- mixture_families[[data$family]]$kind
+  unused <- c(
+    covariance = !is.null(options$covariance) && kind != "measurements",
+    prior_lambda = !is.null(options$prior_lambda) && kind != "count",
+    prior_theta = !identical(options$prior_theta, 1) && kind %in% c("count", "measurements")
+  )
+  if (any(unused)) {
+    fail("The {data$family} family has no {.arg {names(which(unused))[1]}}. Leave it out.")
+  }
+  covariance <- check_choice(options$covariance %||% "full", c("full", "diagonal"), "covariance")
+  if (kind == "measurements" && covariance == "full" && ncol(data$x) > most_full_variables) {
+    fail("Over {most_full_variables} variables need {.code covariance = \"diagonal\"}.")
+  }
 }
 
 check_concentration <- function(x, lengths, arg, least = 1e-6) {

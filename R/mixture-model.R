@@ -31,47 +31,70 @@ mixture_rows <- function(fit, data, what) {
 
 #' @export
 model_spec.mixture_fit <- function(fit) {
-  rows_spec(fit, merge_rows(fit$data))
+  data <- merge_rows(fit$data)
+  # With no constant dropped, a row's best log probability is near 0.
+  c(rows_spec(fit, data), list(best = -unname(family_of(fit)$log_constant(fit, data))))
 }
 
 rows_spec <- function(fit, data) {
-  options <- fit$options
-  list(
-    model = "mixture",
-    k = options$k,
-    family = data$family,
-    values = family_of(fit)$features(data),
-    weight = data$weights,
-    prior = family_of(fit)$prior(fit),
-    prior_pi = options$prior_pi
+  c(
+    list(model = "mixture", k = fit$options$k, weight = data$weights, prior_pi = fit$options$prior_pi),
+    family_of(fit)$features(fit, data)
   )
+}
+
+# A row a component in each of `draws`, the draws running fastest, and a column for
+# each of its parameters' values.
+component_values <- function(fit, draws) {
+  count <- (slice_count(fit) - 1) * fit$options$k
+  matrix(take_draws(fit$draws, seq_len(count), draws), length(draws) * fit$options$k)
+}
+
+mean_values <- function(fit) {
+  means <- matrix(utils::head(fit$summaries$overall[, "mean"], -1), fit$options$k)
+  means[, -ncol(means), drop = FALSE]
+}
+
+thinned_fit <- function(fit, most) {
+  draws <- take_draws(fit$draws, seq_len(dim(fit$draws)[3]), spread_draws(fit, most))
+  fit$draws <- array(draws, c(nrow(draws), 1, ncol(draws)))
+  fit
+}
+
+#' @export
+variable_labels.mixture_fit <- function(fit) {
+  names <- family_of(fit)$labels(fit)
+  dims <- if (!is.null(names)) fit$dims[lengths(fit$dims) > 1]
+  lapply(dims, function(dim) {
+    parts <- c(list(seq_len(dim[1])), rep(list(names), length(dim) - 1))
+    do.call(paste, c(expand.grid(parts, stringsAsFactors = FALSE), sep = ","))
+  })
 }
 
 #' @export
 overview.mixture_fit <- function(fit) {
   data <- fit$data
+  family <- family_of(fit)
   dims <- fit$dims
-  whole <- sum(sizes_of(dims)) <= 16
+  shown <- names(dims)[sizes_of(dims) <= 12 & lengths(dims) < 3]
+  columns <- c(counts = "categories", answers = "items", measurements = "variables")
   list(
     title = c(
       sprintf(
         "Mixture of %s: %s%s.",
-        counted(
-          fit$options$k,
-          family_of(fit)$noun
-        ),
+        counted(fit$options$k, family$noun, family$plural %||% paste0(family$noun, "s")),
         counted(sum(data$weights), "observation"),
-        if (family_of(fit)$is_vector) "" else paste(" in", ncol(data$x), "categories")
+        if (is_univariate(fit)) "" else paste(" in", ncol(data$x), columns[[family$kind]])
       ),
+      if (isTRUE(data$is_chosen) && startsWith(family$kind, "count")) {
+        "Whole numbers are taken as counts; if they are not, give `family`."
+      },
+      k_evidence(fit$options$choices),
       paste0("Relabelling: ", fit$options$relabel, "."),
-      if (!whole) "Showing only weights; see summary()."
+      if (length(shown) < length(dims)) "Not all parameters are shown; see summary()."
     ),
-    sampler = "exact draws of the allocations and of the components in turn",
-    pars = if (whole) {
-      names(dims)
-    } else {
-      element_names("pi", dims$pi, seq_len(min(dims$pi, 16)))
-    }
+    sampler = "Gibbs sampling, with jumps between modes",
+    pars = if (length(shown) > 0) shown else element_names("pi", dims$pi, 1:12)
   )
 }
 

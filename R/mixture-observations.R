@@ -2,7 +2,7 @@
 
 # The caller will make `size` numbers for each.
 each_observation <- function(fit, newdata, exposure, size) {
-  data <- new_counts(fit$data, newdata, exposure)
+  data <- new_observations(fit$data, newdata, exposure)
   check_draws_fit(sum(data$weights), size)
   take_rows(data, rep(seq_along(data$weights), data$weights))
 }
@@ -10,7 +10,7 @@ each_observation <- function(fit, newdata, exposure, size) {
 #' @export
 observed.mixture_fit <- function(fit) {
   x <- each_observation(fit, NULL, NULL, ncol(fit$data$x))$x
-  if (family_of(fit)$is_vector) x[, 1] else x
+  if (is_univariate(fit)) x[, 1] else x
 }
 
 #' @export
@@ -35,24 +35,23 @@ predictive_draws.mixture_fit <- function(
   size <- length(draws) * ncol(fit$data$x)
   data <- each_observation(fit, newdata, exposure, size)
   weights <- draws_of(fit, "pi", TRUE, draws)
-  own <- draws_of(fit, names(fit$dims)[1], TRUE, draws)
-  dim(own) <- c(length(weights), ncol(data$x))
-  expected <- if (!random) rowsum(own * c(weights), c(row(weights)))
-  totals <- family_of(fit)$sizes(data)
-  values <- unfilled_array(length(draws), dim(data$x))
-  for (rows in in_batches(nrow(data$x), size)) {
+  family <- family_of(fit)
+  own <- component_values(fit, draws)
+  expected <- if (!random) rowsum(family$means(fit, own) * c(weights), c(row(weights)))
+  totals <- family$sizes(data)
+  values <- unfilled_array(length(draws), nrow(data$x), ncol(expected %||% data$x))
+  for (rows in in_batches(nrow(data$x), length(draws) * ncol(own))) {
     sizes <- rep(totals[rows], each = length(draws))
     values[, rows, ] <- if (random) {
-      chosen <- random_components(weights, length(rows))
-      family_of(fit)$random(sizes, own[chosen, , drop = FALSE])
+      family$random(fit, own[random_components(weights, length(rows)), , drop = FALSE], sizes)
     } else {
       expected[rep(seq_along(draws), length(rows)), ] * sizes
     }
   }
-  if (family_of(fit)$is_vector) {
+  if (dim(values)[3] == 1) {
     dim(values) <- dim(values)[1:2]
   }
-  if (random && max(values, 0) <= .Machine$integer.max) {
+  if (random && family$kind != "measurements" && max(values, 0) <= .Machine$integer.max) {
     storage.mode(values) <- "integer"
   }
   values
@@ -83,7 +82,13 @@ random_multinomials <- function(sizes, probabilities) {
 
 #' @export
 refit.mixture_fit <- function(fit, arguments) {
-  data <- if (is.null(arguments[["x"]])) c(fit$data, observations = "rows")
+  data <- if (is.null(arguments[["x"]])) {
+    parts <- intersect(c("x", "family", "weights", "exposure"), names(fit$data))
+    c(fit$data[parts], observations = "rows")
+  }
+  if (!is.null(data) && !is.null(fit$data$levels)) {
+    data$x <- answers_table(fit$data)
+  }
   do.call(fit_mixture, with_defaults(arguments, data), quote = TRUE)
 }
 
@@ -102,7 +107,7 @@ held_out_log_lik.mixture_fit <- function(fit, held, settings) {
 # For uses that do not depend on labels, where only the log density need mix.
 fit_label_free <- function(data, settings, options) {
   options$relabel <- "none"
-  without_verdict(fit_counts(data, settings, options))
+  without_verdict(fit_components(data, settings, options))
 }
 
 #' @export

@@ -13,52 +13,6 @@ plot_components <- function(fit) {
   figure + group_colours(fit$options$k, "Component (weight)")
 }
 
-plot_categories <- function(fit) {
-  k <- fit$options$k
-  names <- category_names(fit)
-  table <- interval_table(stored_summary(fit, "theta"), "theta")
-  table$component <- gl(k, 1, nrow(table), component_names(fit))
-  table$category <- rep(seq_along(names), each = k)
-  named <- unique(round(seq(
-    1,
-    length(names),
-    length.out = min(length(names), 70)
-  )))
-  upright <- sum(nchar(names[named]) + 1) > 60
-  ggplot2::ggplot(
-    table,
-    ggplot2::aes(
-      .data$category,
-      .data$theta,
-      ymin = .data$lower95,
-      ymax = .data$upper95,
-      colour = .data$component
-    )
-  ) +
-    ggplot2::geom_pointrange(
-      position = ggplot2::position_dodge(0.5),
-      size = if (upright) 0.1 else 0.3
-    ) +
-    ggplot2::scale_x_continuous(
-      "Category",
-      breaks = named,
-      labels = names[named]
-    ) +
-    ggplot2::expand_limits(y = 0) +
-    ggplot2::labs(y = "Probability", caption = "Medians and 95% intervals.") +
-    figure_theme() +
-    if (upright) {
-      ggplot2::theme(
-        axis.text.x = ggplot2::element_text(
-          size = 7,
-          angle = 90,
-          hjust = 1,
-          vjust = 0.5
-        )
-      )
-    }
-}
-
 # With unequal exposures, counts are shown as rates and curves at the median
 # one.
 plot_rates <- function(fit) {
@@ -71,23 +25,18 @@ plot_rates <- function(fit) {
   width <- ceiling((diff(range(counts$count)) + 1) / 45)
   edges <- seq(floor(min(counts$count)), max(counts$count) + 0.5, by = width)
   draws <- spread_draws(fit, 200)
-  rates <- draws_of(fit, "lambda")[draws, , drop = FALSE] * exposure
-  weights <- draws_of(fit, "pi")[draws, , drop = FALSE] * sum(data$weights)
+  values <- component_values(fit, draws)
+  weights <- draws_of(fit, "pi", TRUE, draws) * sum(data$weights)
+  below <- function(q) family_of(fit)$cdf(q, values, exposure)
   expected <- vapply(
     edges,
-    function(from) {
-      colMeans(
-        weights *
-          (stats::ppois(from + width - 1, rates) -
-            stats::ppois(from - 1, rates))
-      )
-    },
-    numeric(ncol(rates))
+    function(from) colMeans(weights * (below(from + width - 1) - below(from - 1))),
+    numeric(ncol(weights))
   )
   curves <- data.frame(
-    count = rep(edges + (width - 1) / 2, each = ncol(rates)),
+    count = rep(edges + (width - 1) / 2, each = ncol(weights)),
     expected = c(expected),
-    component = gl(ncol(rates), 1, length(expected), component_names(fit))
+    component = gl(ncol(weights), 1, length(expected), component_names(fit))
   )
   ggplot2::ggplot(counts, ggplot2::aes(.data$count)) +
     ggplot2::geom_histogram(
@@ -119,7 +68,7 @@ plot_membership <- function(fit, truth = NULL) {
   if (!is.null(truth) && (!is.atomic(truth) || length(truth) != rows)) {
     refuse(truth, "truth", paste("a class for each of the", rows, "rows"))
   }
-  shown <- round(seq(1, rows, length.out = min(rows, 2000)))
+  shown <- spread_rows(fit, 2000)
   responsibilities <- mixture_rows(fit, take_rows(fit$data, shown), "mean")
   table <- data.frame(
     row = shown,
@@ -132,13 +81,16 @@ plot_membership <- function(fit, truth = NULL) {
   )
   marks <- dots(length(shown))
   if (!is.null(truth)) {
-    table$truth <- factor(truth[shown], exclude = NULL)
+    known <- factor(truth[shown])
+    classes <- levels(known)
+    table$truth <- known
     marks <- list(
       ggplot2::geom_point(
         ggplot2::aes(colour = .data$truth),
         size = if (rows > 300) 0.7 else 1.6
       ),
-      group_colours(nlevels(table$truth), "Truth", na.value = "grey60")
+      group_colours(
+ length(classes), "Truth", labels = function(x) replace(x, is.na(x), "Unknown"), na.value = "grey60")
     )
   }
   ggplot2::ggplot(table, ggplot2::aes(.data$row, .data$share)) +

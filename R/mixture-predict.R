@@ -4,12 +4,12 @@
 #' Predictive densities do not.
 #'
 #' @param fit,object A fit from [fit_mixture()].
-#' @param newdata Counts like the fit's, with categories matched by name where
+#' @param newdata Data like the fit's, with columns matched by name where
 #'   both have names. By default the fitted observations.
 #' @param type String: `"membership"`, `"cluster"`, `"density"` (the posterior
-#'   predictive probability, given a multinomial row's total) or
+#'   predictive density, given a multinomial row's total) or
 #'   `"log_density"`.
-#' @param exposure Numeric vector: the exposures of new Poisson counts.
+#' @param exposure Numeric vector: the exposures of new counts.
 #' @param ... Must be empty.
 #' @return Memberships are the posterior mean of `u`, with a row an observation
 #'   and a column a component. A cluster is the number of a row's largest
@@ -52,7 +52,7 @@ predict.mixture_fit <- function(
     c("membership", "cluster", "density", "log_density")
   )
   note_approximate(object)
-  data <- new_counts(object$data, newdata, exposure)
+  data <- new_observations(object$data, newdata, exposure)
   if (type %in% c("membership", "cluster")) {
     responsibilities <- mixture_rows(object, data, "mean")
     rownames(responsibilities) <- rownames(data$x)
@@ -70,7 +70,7 @@ predict.mixture_fit <- function(
 
 # A row a draw, with the constants that the sampler drops.
 mixture_log_lik <- function(fit, data) {
-  constant <- family_of(fit)$log_constant(data)
+  constant <- family_of(fit)$log_constant(fit, data)
   mixture_rows(fit, data, "log_lik") +
     rep(unname(constant), each = draw_count(fit))
 }

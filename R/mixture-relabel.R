@@ -6,23 +6,28 @@
 #'
 #' `"stephens"` makes each draw's memberships as like their mean as possible.
 #' `"ecr"` matches each draw's likeliest allocation, and `"pra"` its parameters,
-#' to those of the draw with the highest density. `"aic"` orders the components
-#' by one coordinate, and warns if that coordinate does not separate them.
+#' to those of the draw with the highest density. `"aic"` stands for
+#' "artificial identifiability constraint", and has nothing to do with Akaike. It
+#' orders the components by one coordinate, and warns if that does not separate
+#' them.
 #'
-#' After any method, components are ordered by falling weight (multinomial) or
-#' rising rate (Poisson). `permutations` are applied just as given.
+#' After any method, components are ordered by rising rate or first mean, or
+#' by falling weight where they are sets of probabilities. `permutations` are applied just as given.
 #'
 #' @param fit A fit from [fit_mixture()].
 #' @param method String: `"stephens"`, `"ecr"`, `"aic"` or `"pra"`.
 #' @param permutations Matrix with a row a draw, in place of a method. As in the
 #'   label.switching package, `permutations[t, k]` is the old label that moves
 #'   to `k`.
-#' @param by For `"aic"`: `"pi"`, `"lambda"`, or a category's name or number. By
-#'   default the rate, or the category that best separates the components.
+#' @param by For `"aic"`: `"pi"`, `"lambda"`, or a column's name or number. By
+#'   default the coordinate that best separates the components.
 #' @return `relabel_mixture()` gives a fit with new diagnostics.
 #'   `label_switching_args()` gives a list of arguments for
 #'   `label.switching::label.switching()`, for every method but `"SJW"`; the
-#'   last slice of its `mcmc` is `pi`.
+#'   last slice of its `mcmc` is `pi`. That package's `"DATA-BASED"` divides by each
+#'   column's sd within a cluster, so it fails if any draw has a cluster in which a
+#'   column is constant, as small clusters of counts often are, or if answers are
+#'   missing.
 #' @export
 #' @examples
 #' fit <- suppressWarnings(fit_mixture(simulate_dice(), 2, relabel = "none"))
@@ -84,12 +89,9 @@ relabel_draws <- function(fit, spec, method, cores, by = NULL) {
   } else {
     find_permutations(fit, method, spec, cores)
   }
-  key <- permuted_slice(
-    fit,
-    permutations,
-    family_of(fit)$key(fit)
-  )
-  usual <- order(colMeans(key), decreasing = family_of(fit)$decreasing)
+  by_weight <- family_of(fit)$by_weight
+  key <- permuted_slice(fit, permutations, if (by_weight) slice_count(fit) else 1)
+  usual <- order(colMeans(key), decreasing = by_weight)
   fit$options$relabel <- method
   permute_draws(fit, permutations[, usual, drop = FALSE])
 }
@@ -120,7 +122,7 @@ permute_draws <- function(fit, permutations) {
 
 order_by_coordinate <- function(fit, spec, by, cores) {
   reference <- find_permutations(fit, "stephens", spec, cores)
-  names <- c(family_of(fit)$value_names(fit), "pi")
+  names <- slice_names(fit)
   # The share of draws whose labels this coordinate puts in their usual order.
   agreement <- function(slice) {
     values <- permuted_slice(fit, reference, slice)
@@ -149,7 +151,16 @@ order_by_coordinate <- function(fit, spec, by, cores) {
 }
 
 category_names <- function(fit) {
-  colnames(fit$data$x) %||% as.character(seq_len(ncol(fit$data$x)))
+  family_of(fit)$labels(fit) %||% as.character(seq_len(ncol(fit$data$x)))
+}
+
+# A name for each of a component's values, and then its weight.
+slice_names <- function(fit) {
+  names <- Map(function(name, dim) element_names(name, dim[-1]), names(fit$dims), fit$dims)
+  if (length(fit$dims[[1]]) > 1) {
+    names[[1]] <- category_names(fit)
+  }
+  unlist(names, use.names = FALSE)
 }
 
 check_permutations <- function(permutations, fit) {

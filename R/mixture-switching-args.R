@@ -24,6 +24,6 @@ label_switching_args <- function(fit) {
     zpivot = z[pivot, ],
     prapivot = matrix(mcmc[pivot, , ], k),
     constraint = 1,
-    data = if (family_of(fit)$is_vector) c(data$x) else data$x
+    data = if (is_univariate(fit)) c(data$x) else data$x
   )
 }

@@ -11,7 +11,7 @@ derived_dims <- function(fit) UseMethod("derived_dims")
 #' @export
 derived_dims.hmcfit <- function(fit) list()
 
-# Names for the elements of some vector parameters, in a list.
+# Names for the elements of some parameters, in a list.
 variable_labels <- function(fit) UseMethod("variable_labels")
 
 #' @export
@@ -35,6 +35,12 @@ gains_from_longer_run <- function(fit) UseMethod("gains_from_longer_run")
 
 #' @export
 gains_from_longer_run.hmcfit <- function(fit) !has_mixed(fit)
+
+# Lines on faults of the model, as against its sampling, for the verdict.
+cautions <- function(fit) UseMethod("cautions")
+
+#' @export
+cautions.hmcfit <- function(fit) NULL
 
 # Whether `pars` may leave out some parameters' draws.
 can_drop <- function(fit) UseMethod("can_drop")

@@ -48,14 +48,6 @@ reference_fits <- function(fit) {
   list(whole = whole, held = held, without = without)
 }
 
-# Ionides's truncated importance weights, with a row a draw.
-importance_weights <- function(log_lik) {
-  each <- function(values) rep(values, each = nrow(log_lik))
-  weights <- exp(-log_lik - each(column_maxima(-log_lik)))
-  weights[] <- pmin(weights, each(colMeans(weights)) * sqrt(nrow(weights)))
-  weights / each(colSums(weights))
-}
-
 # The penalised columns `x` and the `targets`, weighted and with the unpenalised
 # columns projected out, and the `dispersion` at which predictions are scored.
 projection_space <- function(fit, reference) {

@@ -2,12 +2,13 @@
 % Please edit documentation in R/mixture-compare.R
 \name{compare_k}
 \alias{compare_k}
+\alias{print.k_comparison}
 \alias{plot.k_comparison}
 \title{Choose the number of components}
 \usage{
 compare_k(
   x,
-  k = 1:6,
+  k = NULL,
   family = NULL,
   weights = NULL,
   exposure = NULL,
@@ -15,24 +16,27 @@ compare_k(
   prior_pi = 1,
   prior_theta = 1,
   prior_lambda = NULL,
-  ...
+  ...,
+  covariance = NULL
 )
+
+\method{print}{k_comparison}(x, ...)
 
 \method{plot}{k_comparison}(x, ...)
 }
 \arguments{
-\item{x}{Counts, as for \code{\link[=fit_mixture]{fit_mixture()}}; for \code{plot()}, a result of
+\item{x}{Data, as for \code{\link[=fit_mixture]{fit_mixture()}}; for the methods, a result of
 \code{compare_k()}.}
 
-\item{k}{Vector of whole numbers.}
+\item{k}{Vector of whole numbers. By default from 1 up, until two in a row gain
+nothing, and at most to 20.}
 
-\item{family}{String: \code{"multinomial"} or \code{"poisson"}. By default it follows
-the shape of \code{x}.}
+\item{family}{String from the table.}
 
 \item{weights}{Vector of whole-number frequencies: a row of weight 3 is three
 observations.}
 
-\item{exposure}{Vector of positive numbers that multiply the Poisson rates.}
+\item{exposure}{Vector of positive numbers that multiply the rates \code{lambda}.}
 
 \item{observations}{String: whether they are the \code{"rows"} or the \code{"columns"}
 of \code{x}. By default the rows, unless only the columns have equal totals, as
@@ -47,23 +51,25 @@ concentrations of every \code{theta[k, ]}.}
 prior. By default it is exponential, with mean \code{max(pmax(x, 1) / exposure)}.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
+
+\item{covariance}{String, for Gaussians: \code{"full"}, the default, for up to 100
+variables, or \code{"diagonal"}.}
 }
 \value{
 A data frame with a row for each \code{k}: \code{elpd} (the expected log
 predictive density) and its \code{se}, the \code{elpd_diff} from the best and its
-\code{se_diff}, \code{p_loo} (the effective number of parameters) and \code{unreliable}
-(how many observations have a Pareto k above 0.7; if any do, see
-\code{loo::kfold()}). \code{plot()} draws it.
+\code{se_diff}, \code{p_loo} (the effective number of parameters), \code{unreliable} (how many
+observations have a Pareto k above 0.7; if any do, see \code{loo::kfold()}),
+whether that fit \code{converged}, and whether it is \code{chosen}. \code{plot()} draws it.
 }
 \description{
-Fits each \code{k} and estimates how well it predicts a left-out observation, by
-the loo package's importance sampling. Prefer the smallest \code{k} whose
-\code{elpd_diff} is within about two \code{se_diff} of zero.
+Fits each \code{k}, and estimates by importance sampling how well it predicts a
+left-out observation. The choice is the smallest \code{k} whose \code{elpd} is within 3 of
+the best. A spare component moves \code{elpd} by less than that. Standard errors play
+no part, since one far outlier can make them as large as any gain.
 }
 \examples{
-\dontshow{if (requireNamespace("loo", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 choices <- compare_k(InsectSprays$count, k = 1:3)
 choices
 plot(choices)
-\dontshow{\}) # examplesIf}
 }

@@ -2,11 +2,11 @@
 % Please edit documentation in R/mixture-fit.R
 \name{fit_mixture}
 \alias{fit_mixture}
-\title{Mixtures of multinomials or Poissons}
+\title{Find clusters with a mixture model}
 \usage{
 fit_mixture(
   x,
-  k,
+  k = NULL,
   family = NULL,
   relabel = "stephens",
   weights = NULL,
@@ -15,25 +15,25 @@ fit_mixture(
   prior_pi = 1,
   prior_theta = 1,
   prior_lambda = NULL,
-  ...
+  ...,
+  covariance = NULL
 )
 }
 \arguments{
-\item{x}{Counts, up to 1e12: a matrix, table or data frame for multinomials,
-or a vector for Poissons.}
+\item{x}{A vector, matrix, table or data frame, with a row an observation.
+Counts go up to 1e12.}
 
 \item{k}{Whole number of components, at most 100 and at most the number of
-observations.}
+observations. By default \code{\link[=compare_k]{compare_k()}} chooses it.}
 
-\item{family}{String: \code{"multinomial"} or \code{"poisson"}. By default it follows
-the shape of \code{x}.}
+\item{family}{String from the table.}
 
 \item{relabel}{String: a method of \code{\link[=relabel_mixture]{relabel_mixture()}}, or \code{"none"}.}
 
 \item{weights}{Vector of whole-number frequencies: a row of weight 3 is three
 observations.}
 
-\item{exposure}{Vector of positive numbers that multiply the Poisson rates.}
+\item{exposure}{Vector of positive numbers that multiply the rates \code{lambda}.}
 
 \item{observations}{String: whether they are the \code{"rows"} or the \code{"columns"}
 of \code{x}. By default the rows, unless only the columns have equal totals, as
@@ -48,30 +48,56 @@ concentrations of every \code{theta[k, ]}.}
 prior. By default it is exponential, with mean \code{max(pmax(x, 1) / exposure)}.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
+
+\item{covariance}{String, for Gaussians: \code{"full"}, the default, for up to 100
+variables, or \code{"diagonal"}.}
 }
 \value{
-A \link[=hmcfit_object]{fit} of class \code{mixture_fit}, with parameters
-\code{theta} or \code{lambda}, \code{pi}, and the derived \code{u}.
+A \link[=hmcfit_object]{fit} of class \code{mixture_fit}, with the family's
+parameters, \code{pi}, and the derived \code{u}.
 }
 \description{
-Fits \code{k} components with weights \code{pi}, and by default undoes label switching.
+Fits \code{k} components, each a distribution of the same \code{family}, with weights
+\code{pi}. Left to itself it chooses the family from the kind of data, chooses \code{k},
+and undoes label switching. \code{u[n, k]} is the chance that observation \code{n} belongs
+to component \code{k}.
 }
 \details{
-\if{html}{\out{<div class="sourceCode">}}\preformatted{x[n, ] ~ sum over k of pi[k] * multinomial(theta[k, ])
-x[n]   ~ sum over k of pi[k] * Poisson(lambda[k] * exposure[n])
-}\if{html}{\out{</div>}}
+\tabular{llll}{
+   \code{family} \tab Data \tab A component has \tab Default for \cr
+   \code{"gaussian"} \tab measurements \tab \code{mu}, and \code{Sigma} or \code{sigma} \tab numbers that are not all counts \cr
+   \code{"categorical"} \tab answers, some perhaps \code{NA} \tab \code{theta}: each answer's chance \tab factors, text, logicals, tables of 0 and 1 \cr
+   \code{"negative_binomial"} \tab one count each \tab rate \code{lambda}, and \code{phi} \tab a vector of counts \cr
+   \code{"dirichlet_multinomial"} \tab counts in categories \tab shares \code{theta}, and \code{phi} \tab a table of counts \cr
+   \code{"poisson"} \tab one count each \tab \code{lambda} \tab  \cr
+   \code{"multinomial"} \tab counts in categories \tab \code{theta} \tab  \cr
+}
 
-\code{u[n, k]} is component \code{k}'s share of observation \code{n}'s probability. Each
-chain starts from its own search for the main mode. If chains still end in
-different modes, the fit says so.
 
-The unconstrained vector of \code{\link[=log_prob]{log_prob()}} has each component's \code{theta} (or log
-\code{lambda}) and then \code{pi}, with each entry as its log over the sum of the later
-ones.
+Whole numbers from 0 up are taken as counts, so whole-number measurements and
+answers coded 1 and 2 need \code{family}. Real counts usually vary more than the last
+two families allow, and those explain the excess with clusters that do not
+exist; \code{print()} says when that seems so. The smaller \code{phi} is, the more extra
+spread there is. Its prior, \code{1 / sqrt(phi) ~ exponential(4)}, favours none.
+
+For Gaussians, each variable is centred on its median and divided by its median
+absolute deviation, so units do not matter. With \code{d} variables, a covariance is
+then inverse-Wishart with \code{d + 2} degrees of freedom and mean \code{0.5 / k^(2 / d)}
+times the identity, and the mean is normal about 0 with 100 times that
+covariance. A diagonal covariance has the one-variable prior for each entry.
+
+Each chain searches for modes, starts in one of the best, and jumps between them
+so that each gets its right weight. If chains stay in different modes, the fit
+says so. \code{print()} also flags components that are empty or duplicates.
+
+The unconstrained vector of \code{\link[=log_prob]{log_prob()}} has each component's parameters and
+then \code{pi}. Scales are logs; each probability is its log over the sum of the later
+ones; and a Gaussian has its standardised mean and the Cholesky factor of its
+precision.
 }
 \examples{
 fit_mixture(simulate_dice(), k = 2)
-fit_mixture(InsectSprays$count, k = 2)
+plot(fit_mixture(faithful))
 }
 \seealso{
 \code{\link[=mixture_membership]{mixture_membership()}}, \code{\link[=relabel_mixture]{relabel_mixture()}}

@@ -70,7 +70,8 @@ and \code{neff_ratio()}.
 }
 }
 \details{
-A regression's variables carry their terms' names, as in \code{beta[wt]}, in
+Variables carry the names of a regression's terms or of a mixture's columns,
+as in \code{beta[wt]} and \code{theta[1,upon]}, in
 \code{as_draws()}, \code{tidy()} and \code{posterior_interval()}.
 }
 \examples{

@@ -15,14 +15,14 @@ mixture_clusters(fit)
 \arguments{
 \item{fit, object}{A fit from \code{\link[=fit_mixture]{fit_mixture()}}.}
 
-\item{newdata}{Counts like the fit's, with categories matched by name where
+\item{newdata}{Data like the fit's, with columns matched by name where
 both have names. By default the fitted observations.}
 
 \item{type}{String: \code{"membership"}, \code{"cluster"}, \code{"density"} (the posterior
-predictive probability, given a multinomial row's total) or
+predictive density, given a multinomial row's total) or
 \code{"log_density"}.}
 
-\item{exposure}{Numeric vector: the exposures of new Poisson counts.}
+\item{exposure}{Numeric vector: the exposures of new counts.}
 
 \item{...}{Must be empty.}
 }

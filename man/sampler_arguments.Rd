@@ -55,7 +55,7 @@ autocorrelation that it measures there.
 
 If \code{iter}, \code{warmup}, \code{thin} and \code{algorithm} are all left alone and the chains
 have not converged, they are continued to twice the length, again and again,
-and thinned to the same size. That stops at a bound on work: 16 sweeps for
+and thinned to the same size. That stops at a bound on work: 32 sweeps for
 each kept draw, or more for a tiny model (up to 800,000 arithmetic steps a
 draw) and fewer for a huge one (60 million steps). No clock is involved, so a
 seed decides the draws.

@@ -4,19 +4,33 @@
 #include "mixture/labels.h"
 
 static mixture_spec unpack_spec(SEXP list) {
-  const matrix values = view_matrix(field(list, "values"));
+  SEXP listed = field(list, "listed");
   mixture_spec spec = {.family =
                            find_mixture_family(text_field(list, "family")),
                        .components = count_field(list, "k"),
-                       .rows = values.rows,
-                       .features = values.columns + 1,
-                       .values = values.values,
-                       .weight = real_field(list, "weight", values.rows),
+                       .rows = length_of(field(list, "weight")),
+                       .fact_count = length_of(field(list, "facts")),
                        .prior_size = length_of(field(list, "prior")),
                        .prior_pi = number_field(list, "prior_pi")};
+  require(spec.rows > 0, "data");
+  spec.width =
+      length_of(Rf_isNull(listed) ? field(list, "values") : listed) / spec.rows;
+  spec.features =
+      1 + (Rf_isNull(listed) ? spec.width : count_field(list, "features"));
+  if (Rf_isNull(listed)) {
+    spec.values = real_field(list, "values", spec.rows * spec.width);
+  } else {
+    spec.listed =
+        index_field(list, "listed", spec.rows * spec.width, spec.features);
+  }
+  spec.weight = real_field(list, "weight", spec.rows);
+  spec.best = Rf_isNull(field(list, "best"))
+                  ? NULL
+                  : real_field(list, "best", spec.rows);
+  spec.facts =
+      spec.fact_count ? real_field(list, "facts", spec.fact_count) : NULL;
   spec.prior = real_field(list, "prior", spec.prior_size);
-  require(spec.family && spec.components > 0 && spec.rows > 0 &&
-              spec.family->lay_out(&spec),
+  require(spec.family && spec.components > 0 && spec.family->lay_out(&spec),
           "data");
   return spec;
 }

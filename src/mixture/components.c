@@ -86,7 +86,9 @@ const char *unconstrain_outputs(const mixture_view *view, const double *outputs,
     if (missing % spec->size > 0)
       return "only some of the components' parameters. Give all of them, or "
              "none";
-    if (!missing && !spec->family->is_in_range(spec, view->values))
+    if (!missing && (!spec->family->is_in_range(spec, view->values) ||
+                     isnan(kernels()->dot(x + k * spec->dim, x + k * spec->dim,
+                                          spec->dim))))
       return out_of_range;
     for (size_t i = 0; missing && i < spec->dim; i++)
       x[k * spec->dim + i] = NAN;

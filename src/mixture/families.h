@@ -3,7 +3,8 @@
 
 #include "mixture/family.h"
 
-extern const mixture_family poisson_family, multinomial_family;
+extern const mixture_family poisson_family, negative_binomial_family,
+    categorical_family, dirichlet_multinomial_family, gaussian_family;
 
 /* NULL if there is none of that name. */
 const mixture_family *find_mixture_family(const char *name);

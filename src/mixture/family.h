@@ -12,8 +12,16 @@ typedef struct mixture_family mixture_family;
 typedef struct {
   const mixture_family *family;
   size_t components, rows, features;
-  const double *values; /* rows by features, less the final 1 */
+  /* Rows by `width`. Either `values` has each feature but the final 1, or
+   * `listed` numbers, from 1, the features that are 1, with 0 for none. */
+  size_t width;
+  const double *values;
+  const int *listed;
   const double *weight;
+  const double
+      *best; /* about the most log probability that each row could have */
+  const double *facts; /* what else the family needs to know of the features */
+  size_t fact_count;
   const double *prior; /* the family's, of `prior_size` numbers */
   size_t prior_size;
   double prior_pi;
@@ -52,9 +60,18 @@ struct mixture_family {
   /* The same, towards the far side of that posterior. Where components overlap,
    * a sweep of this kind goes nearly twice as far as one of fresh draws. */
   void (*reflect)(component self, rng *random);
-  /* The most that any component could give a row. */
-  double (*best_log_likelihood)(const mixture_spec *spec,
-                                const double *features);
+  /* Of an update, for each feature, in the units of sweep_work. */
+  double feature_work;
 };
+
+/* Whether the first facts are where each of `runs` runs of the family's
+ * features starts, and then where they end. */
+static inline bool are_starts(const mixture_spec *spec, size_t runs) {
+  bool holds =
+      spec->facts[0] == 0 && spec->facts[runs] == (double)spec->features - 1;
+  for (size_t i = 0; i < runs; i++)
+    holds &= spec->facts[i] <= spec->facts[i + 1];
+  return holds;
+}
 
 #endif

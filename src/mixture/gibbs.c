@@ -28,10 +28,9 @@ allocation *allocation_new(const mixture_rows *data) {
   return self;
 }
 
-static void add_row(const allocation *self, const mixture_rows *data,
-                    size_t row, size_t k, double times) {
-  kernels()->add_scaled(column(&self->totals, k), times,
-                        column(&data->by_row, row), self->totals.stride);
+static void move_row(const allocation *self, const mixture_rows *data,
+                     size_t row, size_t k, double times) {
+  add_row(data, row, times, column(&self->totals, k));
 }
 
 /* Choosing is kept free of branches, which would be mispredicted. */
@@ -54,8 +53,8 @@ static void allocate_singles(const allocation *self, const mixture_view *view,
   *random = local;
   for (size_t i = 0; i < moved; i++) {
     const size_t n = self->movers[i];
-    add_row(self, view->data, n, self->component[n], -1);
-    add_row(self, view->data, n, self->component[n] = self->chosen[n], 1);
+    move_row(self, view->data, n, self->component[n], -1);
+    move_row(self, view->data, n, self->component[n] = self->chosen[n], 1);
   }
 }
 
@@ -69,7 +68,7 @@ static void allocate_repeats(const allocation *self, const mixture_view *view,
     const bool takes_rest = k + 1 == components || share >= mass;
     const double count =
         takes_rest ? left : rng_binomial(random, left, share / mass);
-    if (count != counts[k]) add_row(self, view->data, n, k, count - counts[k]);
+    if (count != counts[k]) move_row(self, view->data, n, k, count - counts[k]);
     counts[k] = count;
     left -= count;
     mass -= share;

@@ -57,7 +57,8 @@ KERNEL void softmax_rows(const double *features, const matrix *coefficients,
   enum { STRETCH = 16 * ROW_GROUP };
   for (size_t first = 0; first < responsibilities->rows; first += STRETCH) {
     const size_t end = smaller(first + STRETCH, responsibilities->rows);
-    for (size_t row = first; row < end; row += 2 * (size_t)DOUBLES) {
+    for (size_t row = first; features && row < end;
+         row += 2 * (size_t)DOUBLES) {
       const size_t group = row / ROW_GROUP * ROW_GROUP;
       score_rows(features + group * coefficients->rows + row - group,
                  coefficients, responsibilities, row);

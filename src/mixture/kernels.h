@@ -8,8 +8,9 @@ enum { ROW_GROUP = 16 };
 typedef struct {
   /* The softmax of each row's products with the columns of `coefficients`, with
    * the largest product and the sum of the exponentials less that. `features`
-   * has ROW_GROUP rows at a time, feature after feature. `responsibilities`
-   * needs room for whole groups and an even number of columns. */
+   * has ROW_GROUP rows at a time, feature after feature; if it is NULL, the
+   * products are already in `responsibilities`. `responsibilities` needs room
+   * for whole groups and an even number of columns. */
   void (*softmax_rows)(const double *features, const matrix *coefficients,
                        const matrix *responsibilities, double *peak,
                        double *total);

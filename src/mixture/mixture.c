@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
   mixture_view view, search;
-  matrix best;
+  mode_list *modes;
   double *sums;
   allocation *allocation;
   bool allocated; /* for the point that the last exact move left */
@@ -29,7 +29,7 @@ static void *new_work(const void *shared) {
   mixture_work *self = NEW(mixture_work, 1);
   *self = (mixture_work){.view = mixture_view_new(data->all),
                          .search = mixture_view_new(data->some),
-                         .best = matrix_new(spec->features, spec->components),
+                         .modes = modes_new(data->some),
                          .sums = NEW(double, padded(spec->features)),
                          .allocation = allocation_new(data->all)};
   return self;
@@ -48,7 +48,11 @@ static double log_density(void *work, const double *x, double *gradient) {
 
 static void start(void *work, rng *random, double *x) {
   const mixture_work *self = work;
-  find_main_mode(&self->search, &self->best, self->sums, random);
+  find_modes(&self->search, self->modes, self->sums, random);
+  /* The modes of some of the rows are too vague to jump between. */
+  if (self->search.data == self->view.data)
+    modes_measure(self->modes, &self->search, random);
+  start_near_mode(&self->search, self->modes, random);
   write_coordinates(&self->search, x);
 }
 
@@ -69,8 +73,9 @@ static double log_jacobian(void *work, const double *x, double *gradient) {
                                   gradient);
 }
 
-static void reallocate(mixture_work *self, rng *random) {
+static void reallocate(mixture_work *self, bool may_jump, rng *random) {
   find_responsibilities(&self->view);
+  if (may_jump) modes_jump(self->modes, &self->view, random);
   allocate_rows(self->allocation, &self->view, random);
   self->allocated = true;
 }
@@ -82,20 +87,21 @@ static double exact_moves(void *work, rng *random, bool adapting, size_t sweeps,
   mixture_work *self = work;
   if (!self->allocated) {
     read_coordinates(&self->view, x);
-    reallocate(self, random);
+    reallocate(self, false, random);
   }
   for (size_t left = sweeps; left > 0 && !stop_requested(); left--) {
     /* Reflections alone would keep their distance from the centre. */
     const bool fresh = left % FRESH_EVERY == 1;
     (fresh ? fit_components : reflect_components)(&self->view, random);
-    reallocate(self, random);
+    reallocate(self, fresh, random);
   }
   write_coordinates(&self->view, x);
   return log_likelihood(&self->view) + log_prior(&self->view);
 }
 
 model mixture_model(const mixture_spec *spec) {
-  const size_t every = spec->rows / (SEARCH_ROWS * spec->components) + 1;
+  const size_t every =
+      spec->rows / (SEARCH_ROWS * larger(spec->components, 4)) + 1;
   const double rows = (double)spec->rows, features = (double)spec->features;
   mixture_data *data = NEW(mixture_data, 1);
   data->all = mixture_rows_new(spec, 1);
@@ -111,7 +117,9 @@ model mixture_model(const mixture_spec *spec) {
                 .start = start,
                 .exact_moves = exact_moves,
                 .sweep_work = (double)spec->components *
-                              (25 * features + rows * (3 + features / 16))};
+                              (spec->family->feature_work * features +
+                               rows * (3 + (double)spec->width /
+                                               (spec->listed ? 2 : 16)))};
   add_parameter(&self.parameters, (parameter){"pi", 1, {spec->components}});
   return self;
 }

@@ -87,13 +87,6 @@ static void reflect(component self, rng *random) {
   update(self, random, true);
 }
 
-static double best_log_likelihood(const mixture_spec *spec,
-                                  const double *features) {
-  (void)spec;
-  return features[COUNT] *
-         (log(fmax(features[COUNT], 1) / features[EXPOSURE]) - 1);
-}
-
 const mixture_family poisson_family = {.name = "poisson",
                                        .lay_out = lay_out,
                                        .read_values = read_values,
@@ -106,5 +99,4 @@ const mixture_family poisson_family = {.name = "poisson",
                                        .write_gradient = write_gradient,
                                        .fit = fit,
                                        .reflect = reflect,
-                                       .best_log_likelihood =
-                                           best_log_likelihood};
+                                       .feature_work = 25};

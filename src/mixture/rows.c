@@ -8,22 +8,46 @@ static size_t whole_groups(size_t rows) {
   return (rows + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
 }
 
-const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
-  const size_t rows = (spec->rows + every - 1) / every,
-               features = spec->features;
-  mixture_rows *self = NEW(mixture_rows, 1);
-  *self = (mixture_rows){*spec, NEW(double, whole_groups(rows) * features),
-                         matrix_new(features, rows),
-                         NEW(double, whole_groups(rows))};
-  self->spec.rows = rows;
+static void copy_values(mixture_rows *self, const mixture_spec *spec,
+                        size_t every) {
+  const size_t rows = self->spec.rows, features = spec->features;
+  self->grouped = NEW(double, whole_groups(rows) * features);
+  self->by_row = matrix_new(features, rows);
   for (size_t n = 0; n < rows; n++) {
     double *grouped =
         self->grouped + (n - n % ROW_GROUP) * features + n % ROW_GROUP;
-    for (size_t f = 0; f < features; f++) {
+    for (size_t f = 0; f < features; f++)
       grouped[f * ROW_GROUP] = column(&self->by_row, n)[f] =
           f + 1 < features ? spec->values[f * spec->rows + n * every] : 1;
+  }
+}
+
+static void copy_lists(mixture_rows *self, const mixture_spec *spec,
+                       size_t every) {
+  const size_t rows = self->spec.rows;
+  self->start = NEW(size_t, rows + 1);
+  self->listed = NEW(uint32_t, rows * (spec->width + 1));
+  for (size_t n = 0, next = 0; n < rows; n++) {
+    for (size_t c = 0; c < spec->width; c++) {
+      const int number = spec->listed[c * spec->rows + n * every];
+      if (number > 0) self->listed[next++] = (uint32_t)number - 1;
     }
+    self->listed[next++] = (uint32_t)spec->features - 1;
+    self->start[n + 1] = next;
+  }
+}
+
+const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
+  const size_t rows = (spec->rows + every - 1) / every;
+  mixture_rows *self = NEW(mixture_rows, 1);
+  *self = (mixture_rows){.spec = *spec,
+                         .weight = NEW(double, whole_groups(rows)),
+                         .best = NEW(double, rows)};
+  self->spec.rows = rows;
+  (spec->listed ? copy_lists : copy_values)(self, spec, every);
+  for (size_t n = 0; n < rows; n++) {
     self->weight[n] = spec->weight[n * every];
+    self->best[n] = spec->best ? spec->best[n * every] : 0;
   }
   return self;
 }
@@ -45,7 +69,26 @@ mixture_view mixture_view_new(const mixture_rows *data) {
       .total = NEW(double, room)};
 }
 
+/* Two components at a time; the spare column makes room for an odd number. */
+static void score_lists(const mixture_view *self) {
+  const mixture_rows *data = self->data;
+  for (size_t k = 0; k < self->coefficients.columns; k += 2) {
+    const double *one = column(&self->coefficients, k),
+                 *other = column(&self->coefficients, k + 1);
+    for (size_t n = 0; n < data->spec.rows; n++) {
+      double first = 0, second = 0;
+      for (size_t i = data->start[n]; i < data->start[n + 1]; i++) {
+        first += one[data->listed[i]];
+        second += other[data->listed[i]];
+      }
+      column(&self->responsibilities, k)[n] = first;
+      column(&self->responsibilities, k + 1)[n] = second;
+    }
+  }
+}
+
 void find_responsibilities(const mixture_view *self) {
+  if (self->data->listed) score_lists(self);
   mixture_kernels()->softmax_rows(self->data->grouped, &self->coefficients,
                                   &self->responsibilities, self->peak,
                                   self->total);
@@ -82,7 +125,13 @@ void expect_totals(const mixture_view *self) {
                         padded(responsibilities->rows));
   }
   matrix_zero(&self->totals);
-  for (size_t first = 0; first < responsibilities->rows; first += STRETCH) {
+  for (size_t k = 0; self->data->listed && k < responsibilities->columns; k++) {
+    for (size_t n = 0; n < responsibilities->rows; n++)
+      add_row(self->data, n, column(responsibilities, k)[n],
+              column(&self->totals, k));
+  }
+  for (size_t first = 0; !self->data->listed && first < responsibilities->rows;
+       first += STRETCH) {
     const matrix some = {column(by_row, first), by_row->rows,
                          smaller(STRETCH, responsibilities->rows - first),
                          by_row->stride};

@@ -9,11 +9,25 @@ typedef struct {
   mixture_spec spec;
   double *grouped;
   matrix by_row; /* a column a row */
-  double *weight;
+  /* Or, if features are listed, each row's from its start to the next row's. */
+  size_t *start;
+  uint32_t *listed;
+  double *weight, *best;
 } mixture_rows;
 
 /* Keeps one row in `every`. */
 const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every);
+
+static inline void add_row(const mixture_rows *self, size_t row, double times,
+                           double *totals) {
+  if (!self->listed) {
+    kernels()->add_scaled(totals, times, column(&self->by_row, row),
+                          self->by_row.stride);
+    return;
+  }
+  for (size_t i = self->start[row]; i < self->start[row + 1]; i++)
+    totals[self->listed[i]] += times;
+}
 
 /* Components, and what they make of the rows. */
 typedef struct {

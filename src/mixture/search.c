@@ -12,30 +12,38 @@ static size_t pick(size_t count, rng *random) {
   return (size_t)(rng_uniform(random) * (double)count);
 }
 
-/* From totals to the totals at a mode; returns its log density. */
-static double run_em(const mixture_view *view) {
-  double before = -INFINITY, density = -INFINITY;
-  for (int step = 0; step < MOST_EM_STEPS && !stop_requested(); step++) {
-    fit_components(view, NULL);
-    find_responsibilities(view);
-    density = log_likelihood(view) + log_prior(view);
-    expect_totals(view);
-    if (density - before < EM_TOLERANCE) break;
-    before = density;
-  }
-  return density;
+static void copy_totals(const matrix *to, const matrix *from) {
+  copy_vector(to->values, from->values, from->stride * from->columns);
 }
 
-/* Half of the new component is the row, and half the data as a whole, since one
- * row alone is too sharp to attract any other. */
-static void seed_component(const mixture_view *view, size_t k, size_t row,
-                           const double *sums) {
-  const mixture_spec *spec = &view->data->spec;
-  const double share = sums[spec->features - 1] / (double)spec->components / 2;
-  for (size_t f = 0; f < spec->features; f++) {
-    column(&view->totals, k)[f] = share * (column(&view->data->by_row, row)[f] +
-                                           sums[f] / sums[spec->features - 1]);
+/* From totals to a mode, which is offered to the list. */
+static void run_em(const mixture_view *view, mode_list *modes) {
+  double before = -INFINITY;
+  for (int step = 1; !stop_requested(); step++) {
+    fit_components(view, NULL);
+    find_responsibilities(view);
+    const double density = log_likelihood(view) + log_prior(view);
+    const bool is_last =
+        step == MOST_EM_STEPS || !(density - before >= EM_TOLERANCE);
+    const matrix *kept = is_last ? modes_offer(modes, view, density) : NULL;
+    expect_totals(view);
+    if (kept) copy_totals(kept, &view->totals);
+    if (is_last) return;
+    before = density;
   }
+}
+
+/* The new component is part the row and part the data as a whole, since one row
+ * alone is too sharp to attract any other. The parts vary, as the best do. */
+static void seed_component(const mixture_view *view, size_t k, size_t row,
+                           const double *sums, rng *random) {
+  const mixture_spec *spec = &view->data->spec;
+  const double rows = sums[spec->features - 1],
+               share = rows / (double)spec->components,
+               whole = rng_uniform(random) < 0.5 ? 0.5 : 0.1;
+  kernels()->multiply(column(&view->totals, k), whole * share / rows, sums,
+                      NULL, view->totals.stride);
+  add_row(view->data, row, (1 - whole) * share, column(&view->totals, k));
 }
 
 static size_t badly_explained_row(const mixture_view *view, rng *random) {
@@ -43,10 +51,7 @@ static size_t badly_explained_row(const mixture_view *view, rng *random) {
   double widest = -INFINITY;
   for (int i = 0; i < ROWS_COMPARED; i++) {
     const size_t row = pick(view->responsibilities.rows, random);
-    const double gap =
-        view->data->spec.family->best_log_likelihood(
-            &view->data->spec, column(&view->data->by_row, row)) -
-        row_log_likelihood(view, row);
+    const double gap = view->data->best[row] - row_log_likelihood(view, row);
     if (gap > widest) worst = row;
     widest = fmax(gap, widest);
   }
@@ -69,10 +74,6 @@ static size_t least_needed(const mixture_view *view) {
   return least;
 }
 
-static void copy_totals(const matrix *to, const matrix *from) {
-  copy_vector(to->values, from->values, from->stride * from->columns);
-}
-
 static void shuffle_into(const matrix *to, const matrix *from, rng *random) {
   for (size_t k = 0; k < from->columns; k++) {
     const size_t place = pick(k + 1, random);
@@ -81,31 +82,34 @@ static void shuffle_into(const matrix *to, const matrix *from, rng *random) {
   }
 }
 
-void find_main_mode(const mixture_view *view, const matrix *best, double *sums,
-                    rng *random) {
-  const size_t components = view->totals.columns;
+void find_modes(const mixture_view *view, mode_list *modes, double *sums,
+                rng *random) {
+  const size_t components = view->totals.columns,
+               rows = view->responsibilities.rows;
+  const size_t attempts = components == 1 ? 1 : 8 * components + 8;
   zero_vector(sums, view->totals.stride);
-  kernels()->add_combination(sums, &view->data->by_row, view->data->weight);
-  double highest = -INFINITY;
-  for (size_t attempt = 0; attempt < 8 * components + 8 && !stop_requested();
-       attempt++) {
+  for (size_t n = 0; n < rows; n++)
+    add_row(view->data, n, view->data->weight[n], sums);
+  modes_clear(modes);
+  for (size_t attempt = 0; attempt < attempts && !stop_requested(); attempt++) {
     if (attempt % (2 * components) == 0) {
-      for (size_t k = 0; k < components; k++) {
-        seed_component(view, k, pick(view->responsibilities.rows, random),
-                       sums);
-      }
+      for (size_t k = 0; k < components; k++)
+        seed_component(view, k, pick(rows, random), sums, random);
     } else {
-      copy_totals(&view->totals, best);
+      copy_totals(&view->totals, modes_best(modes));
       fit_components(view, NULL);
       find_responsibilities(view);
       const size_t k =
           attempt % 2 ? least_needed(view) : pick(components, random);
-      seed_component(view, k, badly_explained_row(view, random), sums);
+      seed_component(view, k, badly_explained_row(view, random), sums, random);
     }
-    const double density = run_em(view);
-    if (attempt == 0 || density > highest) copy_totals(best, &view->totals);
-    highest = fmax(density, highest);
+    run_em(view, modes);
   }
-  shuffle_into(&view->totals, best, random);
+}
+
+void start_near_mode(const mixture_view *view, const mode_list *modes,
+                     rng *random) {
+  shuffle_into(&view->totals, modes_pick(modes, random), random);
+  fit_components(view, NULL);
   fit_components(view, random);
 }

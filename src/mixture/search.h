@@ -1,13 +1,18 @@
 #ifndef HMCFIT_MIXTURE_SEARCH_H
 #define HMCFIT_MIXTURE_SEARCH_H
 
-#include "mixture/rows.h"
+#include "mixture/modes.h"
 
-/* Looks for the main mode by EM, again and again moving one component to a row
- * that is badly explained. It leaves a draw from near that mode in `view`, with
- * its labels in a random order. `best` and `sums` are scratch, the size of the
- * totals and of one of their columns. */
-void find_main_mode(const mixture_view *view, const matrix *best, double *sums,
-                    rng *random);
+/* Looks for modes by EM, again and again moving one component to a row that is
+ * badly explained, and lists them. `sums` is scratch for one column of totals.
+ */
+void find_modes(const mixture_view *view, mode_list *modes, double *sums,
+                rng *random);
+
+/* Leaves a draw from near one of the best in `view`, with its labels in a
+ * random order. Rivals are chosen alike, so that chains which cannot move
+ * between them are seen to disagree. */
+void start_near_mode(const mixture_view *view, const mode_list *modes,
+                     rng *random);
 
 #endif

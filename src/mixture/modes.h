@@ -1,0 +1,29 @@
+#ifndef HMCFIT_MIXTURE_MODES_H
+#define HMCFIT_MIXTURE_MODES_H
+
+#include "mixture/rows.h"
+
+/* The best few modes that a search finds, other than by relabelling, and a move
+ * that jumps between them, so that each gets its right weight. */
+typedef struct mode_list mode_list;
+
+mode_list *modes_new(const mixture_rows *data);
+void modes_clear(mode_list *self);
+
+/* Offers the mode whose responsibilities `view` holds. If it is kept, the
+ * result is where the caller must put its totals; otherwise it is NULL. */
+const matrix *modes_offer(mode_list *self, const mixture_view *view,
+                          double density);
+
+/* The totals of the best mode, or of any that is nearly as high. */
+const matrix *modes_best(const mode_list *self);
+const matrix *modes_pick(const mode_list *self, rng *random);
+
+/* Measures each mode's centre and spread, which spoils `view`. */
+void modes_measure(mode_list *self, const mixture_view *view, rng *random);
+
+/* A Metropolis-Hastings jump of the view's components, with the allocation
+ * summed out. It needs the view's responsibilities, and leaves them current. */
+void modes_jump(mode_list *self, const mixture_view *view, rng *random);
+
+#endif
