@@ -18,7 +18,10 @@ convergence <- function(fit) {
   overall <- fit$summaries$overall
   worst <- function(column, which) {
     at <- which(overall[, column])
-    stats::setNames(overall[at, column][1], labelled_names(fit, dimnames(fit$draws)[[3]][at])[1])
+    stats::setNames(
+      overall[at, column][1],
+      labelled_names(fit, dimnames(fit$draws)[[3]][at])[1]
+    )
   }
   list(
     rhat = worst("rhat", which.max),

@@ -60,7 +60,11 @@ long_draws <- function(fit, pars) {
       1 +
       (seq_len(shape[1]) - 1) * fit$sampler$thin,
     chain = gl(shape[2], shape[1], length(draws)),
-    variable = gl(shape[3], shape[1] * shape[2], labels = labelled_names(fit, dimnames(draws)[[3]])),
+    variable = gl(
+      shape[3],
+      shape[1] * shape[2],
+      labels = labelled_names(fit, dimnames(draws)[[3]])
+    ),
     value = as.vector(draws)
   )
 }

@@ -81,7 +81,9 @@ numbered_pars <- function(fit, pars, parameters) {
     at <- match(pars, paste0(name, "[", labels[[name]], "]"))
     at[is.na(at)] <- match(pars[is.na(at)], labels[[name]])
     found <- open & !is.na(at)
-    pars[found] <- element_names(name, all_dims(fit)[[name]], at[found])[any(found)]
+    pars[found] <- element_names(name, all_dims(fit)[[name]], at[found])[any(
+      found
+    )]
     open <- open & !found
   }
   pars
@@ -91,7 +93,9 @@ numbered_pars <- function(fit, pars, parameters) {
 labelled_names <- function(fit, names) {
   labels <- variable_labels(fit)
   for (name in intersect(names(labels), names(all_dims(fit)))) {
-    at <- if (any(startsWith(names, name))) match(names, element_names(name, all_dims(fit)[[name]]))
+    at <- if (any(startsWith(names, name))) {
+      match(names, element_names(name, all_dims(fit)[[name]]))
+    }
     names[!is.na(at)] <- sprintf("%s[%s]", name, labels[[name]][at[!is.na(at)]])
   }
   names

@@ -64,7 +64,11 @@ kfold.hmcfit <- function(x, K = 10, folds = NULL, ...) {
     kfoldic = -2 * elpd
   )
   structure(
-    list(estimates = pointwise_totals(pointwise), pointwise = pointwise, converged = converged),
+    list(
+      estimates = pointwise_totals(pointwise),
+      pointwise = pointwise,
+      converged = converged
+    ),
     class = c("kfold", "loo"),
     K = length(unique(folds))
   )

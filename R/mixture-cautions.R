@@ -8,7 +8,10 @@ cautions.mixture_fit <- function(fit) {
   data <- take_rows(fit$data, spread_rows(fit, 2000))
   memberships <- mixture_rows(fit, data, "mean")
   c(
-    if (!is.null(family_of(fit)$dispersed) && is_overdispersed(fit, data, memberships)) {
+    if (
+      !is.null(family_of(fit)$dispersed) &&
+        is_overdispersed(fit, data, memberships)
+    ) {
       sprintf(
         "The data is too dispersed for %ss, so clusters may be spurious. Use `family = \"%s\"`.",
         family_of(fit)$noun,
@@ -20,14 +23,25 @@ cautions.mixture_fit <- function(fit) {
 }
 
 spare_components <- function(memberships, weights) {
-  overlap <- stats::cov2cor(crossprod(memberships * sqrt(weights)) + diag(1e-300, ncol(memberships)))
+  overlap <- stats::cov2cor(
+    crossprod(memberships * sqrt(weights)) + diag(1e-300, ncol(memberships))
+  )
   twins <- which(overlap > 0.9 & upper.tri(overlap), TRUE)
   empty <- setdiff(which(colSums(weights * (memberships > 0.5)) == 0), twins)
   found <- c(
-    sprintf("Components %d and %d are near duplicates.", twins[, 1], twins[, 2]),
-    sprintf("Component %d is empty: no observation is likely to be in it.", empty)
+    sprintf(
+      "Components %d and %d are near duplicates.",
+      twins[, 1],
+      twins[, 2]
+    ),
+    sprintf(
+      "Component %d is empty: no observation is likely to be in it.",
+      empty
+    )
   )
-  if (length(found) > 0) c(utils::head(found, 4), "Use a smaller `k`, or leave it out.")
+  if (length(found) > 0) {
+    c(utils::head(found, 4), "Use a smaller `k`, or leave it out.")
+  }
 }
 
 # Either rows vary too much within their components, or one dispersed population
@@ -40,21 +54,27 @@ is_overdispersed <- function(fit, data, memberships) {
     seq_len(nrow(means)),
     function(k) {
       expected <- outer(sizes, means[k, ])
-      rowSums(((data$x - expected)^2 - data$x) / (expected + 0.5)) + (ncol(means) > 1) * (sizes > 0)
+      rowSums(((data$x - expected)^2 - data$x) / (expected + 0.5)) +
+        (ncol(means) > 1) * (sizes > 0)
     },
     sizes
   )
   # That is near zero on average if there is no extra spread.
-  excess <- rowSums(memberships * matrix(pearson, length(sizes))) / max(ncol(means) - 1, 1)
+  excess <- rowSums(memberships * matrix(pearson, length(sizes))) /
+    max(ncol(means) - 1, 1)
   rows <- sum(data$weights)
   average <- sum(data$weights * excess) / rows
   error <- sqrt(2 / rows / max(ncol(means) - 1, 1))
   if (average > max(0.2, 4 * error)) {
     return(TRUE)
   }
-  single <- function(log_phi) sum(data$weights * single_log_lik(data, sizes, exp(log_phi)))
+  single <- function(log_phi) {
+    sum(data$weights * single_log_lik(data, sizes, exp(log_phi)))
+  }
   best <- stats::optimize(single, c(-5, 15), maximum = TRUE)$objective
-  own <- sum(data$weights * colMeans(mixture_log_lik(thinned_fit(fit, 100), data)))
+  own <- sum(
+    data$weights * colMeans(mixture_log_lik(thinned_fit(fit, 100), data))
+  )
   best > single(16) + 10 && best > own - 2
 }
 
@@ -63,6 +83,8 @@ single_log_lik <- function(data, sizes, phi) {
   if (ncol(data$x) == 1) {
     return(stats::dnbinom(c(data$x), phi, mu = share * sizes, log = TRUE))
   }
-  rising <- function(alpha, count) lgamma(alpha + count) - lgamma(alpha) - lfactorial(count)
+  rising <- function(alpha, count) {
+    lgamma(alpha + count) - lgamma(alpha) - lfactorial(count)
+  }
   colSums(rising(phi * share, t(data$x))) - rising(phi, sizes)
 }

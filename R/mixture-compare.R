@@ -28,7 +28,7 @@ compare_k <- function(
   exposure = NULL,
   observations = NULL,
   prior_pi = 1,
-  prior_theta = 1,
+  prior_theta = NULL,
   prior_lambda = NULL,
   ...,
   covariance = NULL
@@ -39,7 +39,13 @@ compare_k <- function(
     if (!is.numeric(k) || length(k) == 0) {
       refuse(k, "k", "whole numbers")
     }
-    k <- sort(unique(vapply(plain_numbers(k), check_count, 0L, max = 100, arg = "k")))
+    k <- sort(unique(vapply(
+      plain_numbers(k),
+      check_count,
+      0L,
+      max = 100,
+      arg = "k"
+    )))
   }
   table <- compare_fits(data, settings, mget(mixture_priors), k)
   warn_of_unconverged(stats::setNames(table$converged, table$k), "k =")
@@ -53,21 +59,37 @@ search_k <- function(data, settings, options) {
   if (!identical(settings$init, "random")) {
     fail("{.arg init} depends on the number of components. Give {.arg k} too.")
   }
-  arguments <- list(chains = 2, iter = 600, warmup = 100, seed = settings$seed, cores = settings$cores, refresh = 0)
+  arguments <- list(
+    chains = 2,
+    iter = 600,
+    warmup = 100,
+    seed = settings$seed,
+    cores = settings$cores,
+    refresh = 0
+  )
   compare_fits(data, sampler_settings(arguments, mixture_warmup), options, NULL)
 }
 
 compare_fits <- function(data, settings, options, k) {
   data <- merge_rows(data)
   total <- function(values) colSums(values * data$weights)
-  column <- function(name) do.call(cbind, lapply(rows, function(row) row[, name]))
-  choice <- function() which(total(column("elpd")) >= max(total(column("elpd"))) - least_elpd_gain)[1]
+  column <- function(name) {
+    do.call(cbind, lapply(rows, function(row) row[, name]))
+  }
+  choice <- function() {
+    which(
+      total(column("elpd")) >= max(total(column("elpd"))) - least_elpd_gain
+    )[1]
+  }
   rows <- list()
   tried <- k %||% seq_len(min(20, length(data$weights)))
   for (own in tried) {
     options$k <- own
     fit <- fit_label_free(data, settings, options)
-    rows <- c(rows, list(structure(loo_by_row(fit), converged = density_has_mixed(fit))))
+    rows <- c(
+      rows,
+      list(structure(loo_by_row(fit), converged = density_has_mixed(fit)))
+    )
     if (is.null(k) && own >= choice() + 2) break
   }
   error <- function(values) {
@@ -87,7 +109,11 @@ compare_fits <- function(data, settings, options, k) {
     converged = vapply(rows, attr, NA, "converged"),
     chosen = seq_along(rows) == choice()
   )
-  structure(table, choice = tried[choice()], class = c("k_comparison", "data.frame"))
+  structure(
+    table,
+    choice = tried[choice()],
+    class = c("k_comparison", "data.frame")
+  )
 }
 
 # For each distinct row, its log density when left out and when not.
@@ -126,7 +152,11 @@ k_evidence <- function(choices) {
 print.k_comparison <- function(x, ...) {
   print(as.data.frame(x), ...)
   if (sum(x[["chosen"]]) == 1) {
-    writeLines(sprintf("The choice is k = %d: the smallest within %d of the best.", x$k[x$chosen], least_elpd_gain))
+    writeLines(sprintf(
+      "The choice is k = %d: the smallest within %d of the best.",
+      x$k[x$chosen],
+      least_elpd_gain
+    ))
   }
   invisible(x)
 }
@@ -155,7 +185,9 @@ plot.k_comparison <- function(x, ...) {
     ggplot2::labs(
       y = "Predictive fit, less the best (elpd)",
       caption = "Whiskers: two standard errors.",
-      subtitle = if (any(x[["chosen"]])) paste("The choice is k =", x$k[x$chosen])
+      subtitle = if (any(x[["chosen"]])) {
+        paste("The choice is k =", x$k[x$chosen])
+      }
     ) +
     figure_theme()
 }

@@ -2,12 +2,20 @@
 # `exposure`, answers' `levels`, or measurements' `centre` and `unit`.
 mixture_data <- function(x, family, weights, exposure, observations) {
   chosen <- is.null(family)
-  family <- check_choice(family %||% usual_family(x), names(mixture_families), "family")
+  family <- check_choice(
+    family %||% usual_family(x),
+    names(mixture_families),
+    "family"
+  )
   kind <- mixture_families[[family]]$kind
   if (!is.null(exposure) && kind != "count") {
     fail("{.arg exposure} is only for one count an observation. Leave it out.")
   }
-  if (!is.null(observations) && kind %in% c("answers", "measurements") && check_choice(observations, c("rows", "columns")) == "columns") {
+  if (
+    !is.null(observations) &&
+      kind %in% c("answers", "measurements") &&
+      check_choice(observations, c("rows", "columns")) == "columns"
+  ) {
     x <- t(x)
   }
   data <- switch(
@@ -27,13 +35,29 @@ mixture_data <- function(x, family, weights, exposure, observations) {
 }
 
 usual_family <- function(x) {
-  columns <- if (is.data.frame(x)) as.list(plain_columns(x)) else list(if (isS4(x)) as_numeric_matrix(x, "x") else plain_numbers(x))
-  is_binary <- function(own) NCOL(x) > 1 && is.numeric(own) && all(own %in% c(0, 1, NA))
-  is_answer <- vapply(columns, function(own) is.factor(own) || is.logical(own) || is.character(own) || is_binary(own), NA)
+  columns <- if (is.data.frame(x)) {
+    as.list(plain_columns(x))
+  } else {
+    list(if (isS4(x)) as_numeric_matrix(x, "x") else plain_numbers(x))
+  }
+  is_binary <- function(own) {
+    NCOL(x) > 1 && is.numeric(own) && all(own %in% c(0, 1, NA))
+  }
+  is_answer <- vapply(
+    columns,
+    function(own) {
+      is.factor(own) || is.logical(own) || is.character(own) || is_binary(own)
+    },
+    NA
+  )
   if (all(is_answer)) {
     return("categorical")
   }
-  values <- as_numeric_matrix(x, "x", "Leave them out, or make every column a factor.")
+  values <- as_numeric_matrix(
+    x,
+    "x",
+    "Leave them out, or make every column a factor."
+  )
   if (any(values < 0 | values != floor(values), na.rm = TRUE)) {
     "gaussian"
   } else if (ncol(values) == 1) {
@@ -46,7 +70,9 @@ usual_family <- function(x) {
 read_count <- function(x, exposure) {
   counts <- as_counts(x, "x")
   if (min(dim(counts)) > 1) {
-    fail("This family needs one count an observation. Give {.arg x} as a vector.")
+    fail(
+      "This family needs one count an observation. Give {.arg x} as a vector."
+    )
   }
   if (is.table(x)) {
     fail(c(
@@ -54,13 +80,18 @@ read_count <- function(x, exposure) {
       i = "Give the counts as a vector, and any frequencies as {.arg weights}."
     ))
   }
-  list(x = if (ncol(counts) > 1) t(counts) else counts, exposure = as_exposure(exposure, length(counts)))
+  list(
+    x = if (ncol(counts) > 1) t(counts) else counts,
+    exposure = as_exposure(exposure, length(counts))
+  )
 }
 
 read_categories <- function(x, observations) {
   counts <- orient_counts(as_counts(x, "x"), observations)
   if (ncol(counts) < 2) {
-    fail("A multinomial needs two or more categories. Give {.arg x} a column for each.")
+    fail(
+      "A multinomial needs two or more categories. Give {.arg x} a column for each."
+    )
   }
   counts
 }
@@ -92,7 +123,13 @@ as_counts <- function(x, arg) {
     "too large (over 1e12)" = function(v) v > 1e12,
     fractional = function(v) v != floor(v)
   )
-  refuse_values(counts, arg, "count", faults, "Counts are whole numbers from 0 up. Correct it, or remove that row.")
+  refuse_values(
+    counts,
+    arg,
+    "count",
+    faults,
+    "Counts are whole numbers from 0 up. Correct it, or remove that row."
+  )
   attributes(counts) <- list(dim = dim(counts), dimnames = dimnames(counts))
   counts
 }
@@ -150,7 +187,9 @@ as_exposure <- function(exposure, count) {
 new_observations <- function(data, newdata, exposure) {
   kind <- mixture_families[[data$family]]$kind
   if (!is.null(exposure) && (is.null(newdata) || kind != "count")) {
-    fail("{.arg exposure} needs {.arg newdata} too, and one count an observation.")
+    fail(
+      "{.arg exposure} needs {.arg newdata} too, and one count an observation."
+    )
   }
   if (is.null(newdata)) {
     return(data)
@@ -164,10 +203,16 @@ new_observations <- function(data, newdata, exposure) {
   own <- switch(
     kind,
     count = read_count(newdata, exposure),
-    counts = list(x = read_categories(
-      newdata,
-      if (ncol(newdata) != ncol(data$x)) "columns" else if (nrow(newdata) != ncol(data$x)) "rows"
-    )),
+    counts = list(
+      x = read_categories(
+        newdata,
+        if (ncol(newdata) != ncol(data$x)) {
+          "columns"
+        } else if (nrow(newdata) != ncol(data$x)) {
+          "rows"
+        }
+      )
+    ),
     answers = read_answers(newdata, "newdata", data$levels),
     measurements = list(x = read_measurements(newdata, "newdata"))
   )
@@ -178,14 +223,20 @@ new_observations <- function(data, newdata, exposure) {
 like_columns <- function(data, newdata, may_turn) {
   width <- ncol(data$x)
   if (is.atomic(newdata) && length(dim(newdata)) < 2) {
-    values <- if (is.factor(newdata)) as.character(newdata) else plain_numbers(newdata)
+    values <- if (is.factor(newdata)) {
+      as.character(newdata)
+    } else {
+      plain_numbers(newdata)
+    }
     newdata <- if (width > 1) t(values) else matrix(values)
   }
   names <- colnames(data$x)
   if (!is.null(names) && !anyDuplicated(names) && !is.null(colnames(newdata))) {
     newdata <- columns_by_name(newdata, names)
   }
-  if (!width %in% dim(newdata)[c(may_turn, TRUE)] || length(dim(newdata)) != 2) {
+  if (
+    !width %in% dim(newdata)[c(may_turn, TRUE)] || length(dim(newdata)) != 2
+  ) {
     refuse(newdata, "newdata", paste("a table with", counted(width, "column")))
   }
   newdata

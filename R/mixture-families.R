@@ -16,12 +16,20 @@ poisson_family <- list(
   noun = "Poisson",
   kind = "count",
   features = function(fit, data) {
-    list(family = "poisson", values = cbind(data$x, data$exposure), prior = rate_prior(fit))
+    list(
+      family = "poisson",
+      values = cbind(data$x, data$exposure),
+      prior = rate_prior(fit)
+    )
   },
-  log_constant = function(fit, data) c(data$x * log(data$exposure) - lfactorial(data$x)),
+  log_constant = function(fit, data) {
+    c(data$x * log(data$exposure) - lfactorial(data$x))
+  },
   sizes = function(data) data$exposure,
   means = function(fit, values) values[, 1, drop = FALSE],
-  random = function(fit, values, sizes) stats::rpois(length(sizes), values[, 1] * sizes),
+  random = function(fit, values, sizes) {
+    stats::rpois(length(sizes), values[, 1] * sizes)
+  },
   cdf = function(q, values, size) stats::ppois(q, values[, 1] * size),
   labels = function(fit) NULL,
   figure = function(fit) plot_rates(fit),
@@ -33,11 +41,20 @@ multinomial_family <- list(
   noun = "multinomial",
   kind = "counts",
   features = function(fit, data) {
-    list(family = "categorical", values = data$x, facts = c(0, ncol(data$x)), prior = rep_len(fit$options$prior_theta, ncol(data$x)))
+    list(
+      family = "categorical",
+      values = data$x,
+      facts = c(0, ncol(data$x)),
+      prior = rep_len(fit$options$prior_theta, ncol(data$x))
+    )
   },
-  log_constant = function(fit, data) lfactorial(rowSums(data$x)) - rowSums(lfactorial(data$x)),
+  log_constant = function(fit, data) {
+    lfactorial(rowSums(data$x)) - rowSums(lfactorial(data$x))
+  },
   sizes = function(data) rowSums(data$x),
-  means = function(fit, values) values[, seq_len(ncol(fit$data$x)), drop = FALSE],
+  means = function(fit, values) {
+    values[, seq_len(ncol(fit$data$x)), drop = FALSE]
+  },
   random = function(fit, values, sizes) random_multinomials(sizes, values),
   labels = function(fit) colnames(fit$data$x),
   figure = function(fit) plot_categories(fit),
@@ -66,7 +83,9 @@ mixture_families <- list(
       random = function(fit, values, sizes) {
         stats::rnbinom(length(sizes), values[, 2], mu = values[, 1] * sizes)
       },
-      cdf = function(q, values, size) stats::pnbinom(q, values[, 2], mu = values[, 1] * size),
+      cdf = function(q, values, size) {
+        stats::pnbinom(q, values[, 2], mu = values[, 1] * size)
+      },
       dispersed = NULL
     )
   ),
@@ -89,8 +108,15 @@ mixture_families <- list(
       random = function(fit, values, sizes) {
         alpha <- values[, -ncol(values), drop = FALSE] * values[, ncol(values)]
         # In logs, since a small shape's variate underflows.
-        logs <- log(stats::rgamma(length(alpha), alpha + 1)) - stats::rexp(length(alpha)) / alpha
-        random_multinomials(sizes, proportions(exp(logs - logs[cbind(seq_along(sizes), max.col(logs, "first"))]), 1))
+        logs <- log(stats::rgamma(length(alpha), alpha + 1)) -
+          stats::rexp(length(alpha)) / alpha
+        random_multinomials(
+          sizes,
+          proportions(
+            exp(logs - logs[cbind(seq_along(sizes), max.col(logs, "first"))]),
+            1
+          )
+        )
       },
       dispersed = NULL
     )
@@ -103,7 +129,11 @@ mixture_families <- list(
       counts <- lengths(data$levels)
       c(
         list_features(asplit(data$x, 2), lapply(counts, seq_len)),
-        list(family = "categorical", facts = c(0, cumsum(counts)), prior = rep_len(fit$options$prior_theta, sum(counts)))
+        list(
+          family = "categorical",
+          facts = c(0, cumsum(counts)),
+          prior = rep_len(fit$options$prior_theta, sum(counts))
+        )
       )
     },
     log_constant = function(fit, data) numeric(nrow(data$x)),
@@ -113,13 +143,21 @@ mixture_families <- list(
       item <- rep(seq_along(fit$data$levels), lengths(fit$data$levels))
       vapply(
         seq_along(fit$data$levels),
-        function(own) (random_components(values[, item == own, drop = FALSE], 1) - 1) %/% nrow(values) + 1,
+        function(own) {
+          (random_components(values[, item == own, drop = FALSE], 1) - 1) %/%
+            nrow(values) +
+            1
+        },
         sizes
       )
     },
     labels = function(fit) {
       levels <- fit$data$levels
-      paste0(rep(column_names(fit$data$x), lengths(levels)), "=", unlist(levels))
+      paste0(
+        rep(column_names(fit$data$x), lengths(levels)),
+        "=",
+        unlist(levels)
+      )
     },
     figure = function(fit) plot_categories(fit),
     by_weight = TRUE
@@ -132,8 +170,12 @@ mixture_families <- list(
       rep(-sum(log(sqrt(2 * pi) * data$unit)), nrow(data$x))
     },
     sizes = function(data) rep(1, nrow(data$x)),
-    means = function(fit, values) values[, seq_len(ncol(fit$data$x)), drop = FALSE],
-    random = function(fit, values, sizes) random_gaussians(values, ncol(fit$data$x)),
+    means = function(fit, values) {
+      values[, seq_len(ncol(fit$data$x)), drop = FALSE]
+    },
+    random = function(fit, values, sizes) {
+      random_gaussians(values, ncol(fit$data$x))
+    },
     labels = function(fit) colnames(fit$data$x),
     figure = function(fit) plot_gaussians(fit),
     by_weight = FALSE
@@ -157,6 +199,24 @@ rate_prior <- function(fit) {
 # Numbers each column's `distinct` values in turn, with 0 for any other.
 list_features <- function(columns, distinct) {
   before <- cumsum(lengths(distinct)) - lengths(distinct)
-  listed <- unlist(Map(function(x, own, first) first + match(x, own), columns, distinct, before))
-  list(listed = replace(unname(listed), is.na(listed), 0L), features = sum(lengths(distinct)))
+  listed <- unlist(Map(
+    function(x, own, first) first + match(x, own),
+    columns,
+    distinct,
+    before
+  ))
+  list(
+    listed = replace(unname(listed), is.na(listed), 0L),
+    features = sum(lengths(distinct))
+  )
+}
+
+# Where a few categories hold most counts, a flat prior would charge each component
+# so much that real ones were left empty. This one expects the unevenness seen.
+usual_concentration <- function(data) {
+  if (data$family != "dirichlet_multinomial") {
+    return(1)
+  }
+  same <- sum(proportions(colSums(data$weights * data$x) + 1)^2)
+  min(1, max(0.1, (1 - same) / max(ncol(data$x) * same - 1, 1e-9)))
 }

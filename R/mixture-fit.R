@@ -21,9 +21,10 @@
 #' spread there is. Its prior, `1 / sqrt(phi) ~ exponential(4)`, favours none.
 #'
 #' For Gaussians, each variable is centred on its median and divided by its median
-#' absolute deviation, so units do not matter. With `d` variables, a covariance is
-#' then inverse-Wishart with `d + 2` degrees of freedom and mean `0.5 / k^(2 / d)`
-#' times the identity, and the mean is normal about 0 with 100 times that
+#' absolute deviation, times the share of its sd that the other variables leave
+#' unexplained, so units do not matter. With `d` variables, a covariance is then
+#' inverse-Wishart with `d + 2` degrees of freedom and mean 0.7 times the identity
+#' (0.2 for one variable), and the mean is normal about 0 with 50 times that
 #' covariance. A diagonal covariance has the one-variable prior for each entry.
 #'
 #' Each chain searches for modes, starts in one of the best, and jumps between them
@@ -49,7 +50,8 @@
 #'   from [rmultinom()]; a message then says so.
 #' @param prior_pi Number: the Dirichlet concentration of each weight.
 #' @param prior_theta Number, or one for each category: the Dirichlet
-#'   concentrations of every `theta[k, ]`.
+#'   concentrations of every `theta[k, ]`. By default 1, or down to 0.1 for
+#'   Dirichlet-multinomial counts whose overall shares are very uneven.
 #' @param prior_lambda Two numbers: the shape and rate of each rate's gamma
 #'   prior. By default it is exponential, with mean `max(pmax(x, 1) /
 #'   exposure)`.
@@ -72,7 +74,7 @@ fit_mixture <- function(
   exposure = NULL,
   observations = NULL,
   prior_pi = 1,
-  prior_theta = 1,
+  prior_theta = NULL,
   prior_lambda = NULL,
   ...,
   covariance = NULL
@@ -105,7 +107,7 @@ fit_components <- function(data, settings, options, arguments = options) {
   method <- check_choice(options$relabel, c(relabel_methods, "none"), "relabel")
   options$prior_pi <- check_concentration(options$prior_pi, 1, "prior_pi")
   options$prior_theta <- check_concentration(
-    options$prior_theta,
+    options$prior_theta %||% usual_concentration(data),
     c(1, if (is.null(data$levels)) ncol(data$x) else sum(lengths(data$levels))),
     "prior_theta"
   )
@@ -117,13 +119,17 @@ fit_components <- function(data, settings, options, arguments = options) {
       1e-100
     )
   }
-  run_fit(new_fit("mixture_fit", data, options, arguments), settings, function(fit, spec) {
-    if (method == "none") {
-      fit
-    } else {
-      relabel_draws(fit, spec, method, settings$cores)
+  run_fit(
+    new_fit("mixture_fit", data, options, arguments),
+    settings,
+    function(fit, spec) {
+      if (method == "none") {
+        fit
+      } else {
+        relabel_draws(fit, spec, method, settings$cores)
+      }
     }
-  })
+  )
 }
 
 check_family_options <- function(data, options) {
@@ -131,14 +137,27 @@ check_family_options <- function(data, options) {
   unused <- c(
     covariance = !is.null(options$covariance) && kind != "measurements",
     prior_lambda = !is.null(options$prior_lambda) && kind != "count",
-    prior_theta = !identical(options$prior_theta, 1) && kind %in% c("count", "measurements")
+    prior_theta = !identical(options$prior_theta %||% 1, 1) &&
+      kind %in% c("count", "measurements")
   )
   if (any(unused)) {
-    fail("The {data$family} family has no {.arg {names(which(unused))[1]}}. Leave it out.")
+    fail(
+      "The {data$family} family has no {.arg {names(which(unused))[1]}}. Leave it out."
+    )
   }
-  covariance <- check_choice(options$covariance %||% "full", c("full", "diagonal"), "covariance")
-  if (kind == "measurements" && covariance == "full" && ncol(data$x) > most_full_variables) {
-    fail("Over {most_full_variables} variables need {.code covariance = \"diagonal\"}.")
+  covariance <- check_choice(
+    options$covariance %||% "full",
+    c("full", "diagonal"),
+    "covariance"
+  )
+  if (
+    kind == "measurements" &&
+      covariance == "full" &&
+      ncol(data$x) > most_full_variables
+  ) {
+    fail(
+      "Over {most_full_variables} variables need {.code covariance = \"diagonal\"}."
+    )
   }
 }
 

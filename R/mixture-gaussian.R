@@ -5,7 +5,15 @@ most_full_variables <- 100
 read_measurements <- function(x, arg) {
   values <- as_numeric_matrix(x, arg, "Leave them out.")
   attributes(values) <- list(dim = dim(values), dimnames = dimnames(values))
-  refuse_values(values, arg, "value", list(missing = is.na, "too large (over 1e100)" = function(v) abs(v) > 1e100), "Correct it, or remove that row.")
+  refuse_values(
+    values,
+    arg,
+    "value",
+    list(missing = is.na, "too large (over 1e100)" = function(v) {
+      abs(v) > 1e100
+    }),
+    "Correct it, or remove that row."
+  )
   values
 }
 
@@ -22,7 +30,9 @@ measurement_scales <- function(x, weights) {
   unit <- ifelse(unit > 0, unit, sqrt(colSums(weights * gaps^2) / sum(weights)))
   names <- column_names(x)
   if (any(unit < 1e-100)) {
-    fail("{some_of(names[unit < 1e-100])} is constant, so it has no Gaussian. Leave it out.")
+    fail(
+      "{some_of(names[unit < 1e-100])} is constant, so it has no Gaussian. Leave it out."
+    )
   }
   far <- column_maxima(gaps) > 1e6 * unit
   if (any(far)) {
@@ -31,7 +41,21 @@ measurement_scales <- function(x, weights) {
       i = "Correct it, or take logs."
     ))
   }
-  list(centre = centre, unit = unname(unit))
+  list(
+    centre = centre,
+    unit = unname(unit) * unexplained_sds(scale(x, centre, unit), weights)
+  )
+}
+
+# The share of each variable's sd that the others leave unexplained. Clusters make
+# variables correlate, so that is nearer a component's spread than the whole is.
+unexplained_sds <- function(z, weights) {
+  if (ncol(z) > most_full_variables) {
+    return(1)
+  }
+  moments <- stats::cov.wt(pmin(pmax(z, -4), 4), weights, method = "ML")$cov
+  ridge <- diag(0.001 + ncol(z) / sum(weights)^1.5, ncol(z))
+  unname(1 / sqrt(diag(solve(stats::cov2cor(stats::cov2cor(moments) + ridge)))))
 }
 
 # See src/mixture/gaussian.c.
@@ -44,14 +68,19 @@ gaussian_features <- function(fit, data) {
   } else {
     rbind(cbind(seq_len(count), 0), which(lower.tri(diag(count), TRUE), TRUE))
   }
-  check_memory(40 * nrow(z) * nrow(pairs), "Use fewer variables, or a diagonal {.arg covariance}.")
+  check_memory(
+    40 * nrow(z) * nrow(pairs),
+    "Use fewer variables, or a diagonal {.arg covariance}."
+  )
   z <- cbind(1, z)
   pairs <- rbind(pairs, 0) + 1
   list(
     family = "gaussian",
-    values = fill_columns(nrow(z), nrow(pairs), function(at) z[, pairs[at, 1]] * z[, pairs[at, 2]]),
+    values = fill_columns(nrow(z), nrow(pairs), function(at) {
+      z[, pairs[at, 1]] * z[, pairs[at, 2]]
+    }),
     facts = c(size, data$centre, data$unit),
-    prior = c(0.01, size + 2, 0.5 / fit$options$k^(2 / count))
+    prior = c(0.02, size + 2, if (size == 1) 0.2 else 0.7)
   )
 }
 

@@ -9,7 +9,11 @@ derived_dims.mixture_fit <- function(fit) {
 derive.mixture_fit <- function(fit, name, index) {
   at <- arrayInd(index, derived_dims(fit)$u)
   rows <- unique(at[, 1])
-  responsibilities <- mixture_rows(fit, take_rows(fit$data, rows), "responsibilities")
+  responsibilities <- mixture_rows(
+    fit,
+    take_rows(fit$data, rows),
+    "responsibilities"
+  )
   wanted <- match(at[, 1], rows) + length(rows) * (at[, 2] - 1L)
   if (identical(wanted, seq_len(ncol(responsibilities)))) {
     responsibilities
@@ -33,12 +37,20 @@ mixture_rows <- function(fit, data, what) {
 model_spec.mixture_fit <- function(fit) {
   data <- merge_rows(fit$data)
   # With no constant dropped, a row's best log probability is near 0.
-  c(rows_spec(fit, data), list(best = -unname(family_of(fit)$log_constant(fit, data))))
+  c(
+    rows_spec(fit, data),
+    list(best = -unname(family_of(fit)$log_constant(fit, data)))
+  )
 }
 
 rows_spec <- function(fit, data) {
   c(
-    list(model = "mixture", k = fit$options$k, weight = data$weights, prior_pi = fit$options$prior_pi),
+    list(
+      model = "mixture",
+      k = fit$options$k,
+      weight = data$weights,
+      prior_pi = fit$options$prior_pi
+    ),
     family_of(fit)$features(fit, data)
   )
 }
@@ -47,16 +59,26 @@ rows_spec <- function(fit, data) {
 # each of its parameters' values.
 component_values <- function(fit, draws) {
   count <- (slice_count(fit) - 1) * fit$options$k
-  matrix(take_draws(fit$draws, seq_len(count), draws), length(draws) * fit$options$k)
+  matrix(
+    take_draws(fit$draws, seq_len(count), draws),
+    length(draws) * fit$options$k
+  )
 }
 
 mean_values <- function(fit) {
-  means <- matrix(utils::head(fit$summaries$overall[, "mean"], -1), fit$options$k)
+  means <- matrix(
+    utils::head(fit$summaries$overall[, "mean"], -1),
+    fit$options$k
+  )
   means[, -ncol(means), drop = FALSE]
 }
 
 thinned_fit <- function(fit, most) {
-  draws <- take_draws(fit$draws, seq_len(dim(fit$draws)[3]), spread_draws(fit, most))
+  draws <- take_draws(
+    fit$draws,
+    seq_len(dim(fit$draws)[3]),
+    spread_draws(fit, most)
+  )
   fit$draws <- array(draws, c(nrow(draws), 1, ncol(draws)))
   fit
 }
@@ -77,21 +99,35 @@ overview.mixture_fit <- function(fit) {
   family <- family_of(fit)
   dims <- fit$dims
   shown <- names(dims)[sizes_of(dims) <= 12 & lengths(dims) < 3]
-  columns <- c(counts = "categories", answers = "items", measurements = "variables")
+  columns <- c(
+    counts = "categories",
+    answers = "items",
+    measurements = "variables"
+  )
   list(
     title = c(
       sprintf(
         "Mixture of %s: %s%s.",
-        counted(fit$options$k, family$noun, family$plural %||% paste0(family$noun, "s")),
+        counted(
+          fit$options$k,
+          family$noun,
+          family$plural %||% paste0(family$noun, "s")
+        ),
         counted(sum(data$weights), "observation"),
-        if (is_univariate(fit)) "" else paste(" in", ncol(data$x), columns[[family$kind]])
+        if (is_univariate(fit)) {
+          ""
+        } else {
+          paste(" in", ncol(data$x), columns[[family$kind]])
+        }
       ),
       if (isTRUE(data$is_chosen) && startsWith(family$kind, "count")) {
         "Whole numbers are taken as counts; if they are not, give `family`."
       },
       k_evidence(fit$options$choices),
       paste0("Relabelling: ", fit$options$relabel, "."),
-      if (length(shown) < length(dims)) "Not all parameters are shown; see summary()."
+      if (length(shown) < length(dims)) {
+        "Not all parameters are shown; see summary()."
+      }
     ),
     sampler = "Gibbs sampling, with jumps between modes",
     pars = if (length(shown) > 0) shown else element_names("pi", dims$pi, 1:12)

@@ -37,13 +37,23 @@ predictive_draws.mixture_fit <- function(
   weights <- draws_of(fit, "pi", TRUE, draws)
   family <- family_of(fit)
   own <- component_values(fit, draws)
-  expected <- if (!random) rowsum(family$means(fit, own) * c(weights), c(row(weights)))
+  expected <- if (!random) {
+    rowsum(family$means(fit, own) * c(weights), c(row(weights)))
+  }
   totals <- family$sizes(data)
-  values <- unfilled_array(length(draws), nrow(data$x), ncol(expected %||% data$x))
+  values <- unfilled_array(
+    length(draws),
+    nrow(data$x),
+    ncol(expected %||% data$x)
+  )
   for (rows in in_batches(nrow(data$x), length(draws) * ncol(own))) {
     sizes <- rep(totals[rows], each = length(draws))
     values[, rows, ] <- if (random) {
-      family$random(fit, own[random_components(weights, length(rows)), , drop = FALSE], sizes)
+      family$random(
+        fit,
+        own[random_components(weights, length(rows)), , drop = FALSE],
+        sizes
+      )
     } else {
       expected[rep(seq_along(draws), length(rows)), ] * sizes
     }
@@ -51,7 +61,11 @@ predictive_draws.mixture_fit <- function(
   if (dim(values)[3] == 1) {
     dim(values) <- dim(values)[1:2]
   }
-  if (random && family$kind != "measurements" && max(values, 0) <= .Machine$integer.max) {
+  if (
+    random &&
+      family$kind != "measurements" &&
+      max(values, 0) <= .Machine$integer.max
+  ) {
     storage.mode(values) <- "integer"
   }
   values

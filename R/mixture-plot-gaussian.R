@@ -18,15 +18,26 @@ plot_densities <- function(fit, means, covariance) {
     x = rep(grid, each = length(weights)),
     component = factor(component_names(fit), component_names(fit))
   )
-  curves$density <- weights * stats::dnorm(curves$x, means, sqrt(unlist(covariance)))
-  ggplot2::ggplot(data.frame(x, weight = fit$data$weights), ggplot2::aes(.data$x)) +
+  curves$density <- weights *
+    stats::dnorm(curves$x, means, sqrt(unlist(covariance)))
+  ggplot2::ggplot(
+    data.frame(x, weight = fit$data$weights),
+    ggplot2::aes(.data$x)
+  ) +
     ggplot2::geom_histogram(
-      ggplot2::aes(y = ggplot2::after_stat(.data$density), weight = .data$weight),
+      ggplot2::aes(
+        y = ggplot2::after_stat(.data$density),
+        weight = .data$weight
+      ),
       bins = 40,
       fill = "grey85",
       colour = "white"
     ) +
-    ggplot2::geom_line(ggplot2::aes(y = .data$density, colour = .data$component), curves, linewidth = 0.8) +
+    ggplot2::geom_line(
+      ggplot2::aes(y = .data$density, colour = .data$component),
+      curves,
+      linewidth = 0.8
+    ) +
     ggplot2::labs(
       x = colnames(fit$data$x) %||% "Value",
       y = "Density",
@@ -41,10 +52,17 @@ plot_ellipses <- function(fit, means, covariance) {
   names <- factor(component_names(fit), component_names(fit))
   angle <- seq(0, 2 * pi, length.out = 100)
   circle <- cbind(cos(angle), sin(angle)) * sqrt(stats::qchisq(0.9, 2))
-  outlines <- do.call(rbind, lapply(seq_along(names), function(k) {
-    points <- circle %*% chol(covariance[[k]][shown, shown])
-    data.frame(x = points[, 1] + means[k, shown[1]], y = points[, 2] + means[k, shown[2]], component = names[k])
-  }))
+  outlines <- do.call(
+    rbind,
+    lapply(seq_along(names), function(k) {
+      points <- circle %*% chol(covariance[[k]][shown, shown])
+      data.frame(
+        x = points[, 1] + means[k, shown[1]],
+        y = points[, 2] + means[k, shown[2]],
+        component = names[k]
+      )
+    })
+  )
   data <- take_rows(fit$data, spread_rows(fit, 3000))
   points <- data.frame(
     x = data$x[, shown[1]],
@@ -52,13 +70,18 @@ plot_ellipses <- function(fit, means, covariance) {
     component = names[max.col(mixture_rows(fit, data, "mean"), "first")]
   )
   axes <- column_names(data$x)[shown]
-  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y, colour = .data$component)) +
+  ggplot2::ggplot(
+    points,
+    ggplot2::aes(.data$x, .data$y, colour = .data$component)
+  ) +
     ggplot2::geom_path(data = outlines, linewidth = 0.7) +
     ggplot2::geom_point(shape = 16, size = 1.4, alpha = 0.6) +
     ggplot2::labs(
       x = axes[1],
       y = axes[2],
-      subtitle = if (ncol(means) > 2) paste("The two most telling of", ncol(means), "variables"),
+      subtitle = if (ncol(means) > 2) {
+        paste("The two most telling of", ncol(means), "variables")
+      },
       caption = "Each ellipse holds 90% of its component."
     )
 }

@@ -30,7 +30,9 @@ plot_rates <- function(fit) {
   below <- function(q) family_of(fit)$cdf(q, values, exposure)
   expected <- vapply(
     edges,
-    function(from) colMeans(weights * (below(from + width - 1) - below(from - 1))),
+    function(from) {
+      colMeans(weights * (below(from + width - 1) - below(from - 1)))
+    },
     numeric(ncol(weights))
   )
   curves <- data.frame(
@@ -90,7 +92,11 @@ plot_membership <- function(fit, truth = NULL) {
         size = if (rows > 300) 0.7 else 1.6
       ),
       group_colours(
- length(classes), "Truth", labels = function(x) replace(x, is.na(x), "Unknown"), na.value = "grey60")
+        length(classes),
+        "Truth",
+        labels = function(x) replace(x, is.na(x), "Unknown"),
+        na.value = "grey60"
+      )
     )
   }
   ggplot2::ggplot(table, ggplot2::aes(.data$row, .data$share)) +
@@ -100,7 +106,10 @@ plot_membership <- function(fit, truth = NULL) {
       linetype = "dashed"
     ) +
     marks +
-    ggplot2::facet_wrap("component", ncol = ceiling(ncol(responsibilities) / 4)) +
+    ggplot2::facet_wrap(
+      "component",
+      ncol = ceiling(ncol(responsibilities) / 4)
+    ) +
     ggplot2::scale_y_continuous(
       "Mean membership",
       limits = c(0, 1 + 1e-9),

@@ -56,7 +56,10 @@ predict.mixture_fit <- function(
   if (type %in% c("membership", "cluster")) {
     responsibilities <- mixture_rows(object, data, "mean")
     rownames(responsibilities) <- rownames(data$x)
-    clusters <- stats::setNames(max.col(responsibilities, "first"), rownames(responsibilities))
+    clusters <- stats::setNames(
+      max.col(responsibilities, "first"),
+      rownames(responsibilities)
+    )
     return(if (type == "cluster") clusters else responsibilities)
   }
   logs <- unlist(lapply(

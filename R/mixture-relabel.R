@@ -60,7 +60,7 @@ relabel_mixture <- function(
 relabel_methods <- c("stephens", "ecr", "pra", "aic")
 
 pivot_draw <- function(fit) {
-  which.max(fit$draws[, , dim(fit$draws)[3]])
+  which.max(fit$draws[,, dim(fit$draws)[3]])
 }
 
 find_permutations <- function(
@@ -90,7 +90,11 @@ relabel_draws <- function(fit, spec, method, cores, by = NULL) {
     find_permutations(fit, method, spec, cores)
   }
   by_weight <- family_of(fit)$by_weight
-  key <- permuted_slice(fit, permutations, if (by_weight) slice_count(fit) else 1)
+  key <- permuted_slice(
+    fit,
+    permutations,
+    if (by_weight) slice_count(fit) else 1
+  )
   usual <- order(colMeans(key), decreasing = by_weight)
   fit$options$relabel <- method
   permute_draws(fit, permutations[, usual, drop = FALSE])
@@ -156,7 +160,11 @@ category_names <- function(fit) {
 
 # A name for each of a component's values, and then its weight.
 slice_names <- function(fit) {
-  names <- Map(function(name, dim) element_names(name, dim[-1]), names(fit$dims), fit$dims)
+  names <- Map(
+    function(name, dim) element_names(name, dim[-1]),
+    names(fit$dims),
+    fit$dims
+  )
   if (length(fit$dims[[1]]) > 1) {
     names[[1]] <- category_names(fit)
   }

@@ -9,7 +9,10 @@ label_switching_args <- function(fit) {
   rows <- nrow(data$x)
   z <- fill_columns(draws, rows, function(batch) {
     max.col(
-      matrix(responsibilities[, outer(batch, rows * (seq_len(k) - 1), `+`)], ncol = k),
+      matrix(
+        responsibilities[, outer(batch, rows * (seq_len(k) - 1), `+`)],
+        ncol = k
+      ),
       "first"
     )
   })

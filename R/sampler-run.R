@@ -9,7 +9,9 @@ run_chains <- function(spec, settings, job, review = function(...) FALSE) {
       total = 1,
       auto_terminate = FALSE,
       format = paste(
-"{cli::pb_status} {cli::pb_bar} {cli::pb_percent} |", "{cli::pb_eta_str}")
+        "{cli::pb_status} {cli::pb_bar} {cli::pb_percent} |",
+        "{cli::pb_eta_str}"
+      )
     )
     redraws <- cli::is_dynamic_tty()
     report <- function(done) {

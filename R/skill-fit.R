@@ -29,7 +29,7 @@
 #' reach[n]      = form[n] - 0.6 s_try (activity[n] - mu_a)
 #' popularity[q] ~ normal(slope (d_true[q] - mean(D)), s_b)
 #' mu_a ~ normal(-1, 2);  slope, slope_a ~ normal(0, 3)
-#' s_a, s_b ~ half-normal(1.5);  s_try ~ half-normal(1)
+#' s_a, s_b ~ half-normal(1.5);  s_try ~ half-normal(0.25)
 #' log(stray) ~ normal(-7, 1)
 #' ```
 #' * `stray` is a small chance of any record at all, so that one copied solve
@@ -45,16 +45,20 @@
 #'   unless the log has 2,000 records and they predict held-out ones better.
 #' * A problem with no record is taken as not on offer. Its difficulty keeps its
 #'   prior, and its popularity is `-Inf`.
-#' * The priors of `s_a` and `s_b` are multiplied by `exp(-(0.3 / s)^8)`, and that
-#'   of `s_try` by `exp(-(0.035 / s)^8)`, which keeps them off zero.
+#' * The priors of `s_a` and `s_b` are multiplied by `exp(-(0.3 / s)^8)`, which
+#'   keeps them off zero. So are those of `s_pf` and `s_try`, with 0.08 and 0.035
+#'   for 0.3.
 #'
-#' In a log of solves alone, `s_try` is `sigma`. If the log has failures, a record
+#' In a log of solves alone, or with every failure, `sigma` is `s_try`. If the log has some failures, a record
 #' is a solve with odds `p / (q_shown (1 - p))`, where
 #' ```
 #' p = F((accuracy[n] - d_true[q]) / sigma)     the chance of success
 #' accuracy[n] ~ normal(pf[n], 0.3 s_pf)
 #' q_shown ~ beta(2, 1)      the chance that a failure is submitted
 #' ```
+#' A few dozen users and problems say little about so many parameters. Such a fit
+#' can take ten seconds, and may report that it has not converged.
+#'
 #' `q_skip` is derived: the chance of leaving an easy problem untouched.
 #'
 #' A judge with no untouched cell is an exam. So is a table of 0 and 1 in which

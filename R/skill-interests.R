@@ -44,7 +44,11 @@ rough_bands <- function(data, spec) {
   user <- spec$user + 1L
   problem <- spec$problem + 1L
   rated <- !is.na(data$label)
-  level <- if (any(rated)) data$label else -log(tabulate(problem, spec$problems))
+  level <- if (any(rated)) {
+    data$label
+  } else {
+    -log(tabulate(problem, spec$problems))
+  }
   mean_by <- function(values, group, count) {
     sums <- rowsum(cbind(values, !is.na(values)), group, na.rm = TRUE)
     replace(rep(NA, count), as.integer(rownames(sums)), sums[, 1] / sums[, 2])
@@ -55,7 +59,11 @@ rough_bands <- function(data, spec) {
   }
   # Each band has about as many cells. A member with no level goes in the middle.
   band <- function(values, of_cell) {
-    cuts <- stats::quantile(values[of_cell], seq_len(level_bands - 1) / level_bands, na.rm = TRUE)
+    cuts <- stats::quantile(
+      values[of_cell],
+      seq_len(level_bands - 1) / level_bands,
+      na.rm = TRUE
+    )
     found <- findInterval(values, sort(cuts))
     replace(found, is.na(found), level_bands %/% 2L)
   }

@@ -3,7 +3,8 @@ skill_options <- function(data, given) {
   attempts <- chosen_attempts(given)
   link <- given$link %||% if (attempts == "skip") "probit" else "logit"
   steps <- diff(sort(unique(data$label)))
-  band <- given$band %||% max(data$scale / 5, stats::median(steps), na.rm = TRUE)
+  band <- given$band %||%
+    max(data$scale / 5, stats::median(steps), na.rm = TRUE)
   options <- list(
     link = check_choice(link, c("probit", "logit")),
     skill_df = check_number(

@@ -4,12 +4,17 @@
 # have their usual mean and sd.
 
 is_anchored <- function(fit) {
-  !all(is.na(fit$data$label)) || length(fit$data$users) < 3 || isTRUE(fit$options$plain_tables)
+  !all(is.na(fit$data$label)) ||
+    length(fit$data$users) < 3 ||
+    isTRUE(fit$options$plain_tables)
 }
 
 level_quantiles <- function(fit, name) {
   if (is_anchored(fit)) {
-    return(stored_summary(fit, name)[, percent(usual_probs), drop = FALSE] * fit$data$scale)
+    return(
+      stored_summary(fit, name)[, percent(usual_probs), drop = FALSE] *
+        fit$data$scale
+    )
   }
   draws <- spread_draws(fit, 2e7 %/% fit$dims$pf + 200)
   levels <- on_reported_scale(fit, draws_of(fit, name, TRUE, draws), draws)
@@ -21,10 +26,14 @@ on_reported_scale <- function(fit, levels, draws) {
   if (is_anchored(fit)) {
     return(levels * fit$data$scale)
   }
-  moments <- .Call(ffi_column_moments, t(draws_of(fit, "pf", TRUE, unique(draws))))
+  moments <- .Call(
+    ffi_column_moments,
+    t(draws_of(fit, "pf", TRUE, unique(draws)))
+  )
   usual <- stored_summary(fit, "pf")
   centre <- mean(usual[, "mean"])
   spread <- sqrt(mean((usual[, "mean"] - centre)^2 + usual[, "sd"]^2))
   at <- match(draws, unique(draws))
-  (centre + spread * (levels - moments[1, at]) / moments[2, at]) * fit$data$scale
+  (centre + spread * (levels - moments[1, at]) / moments[2, at]) *
+    fit$data$scale
 }

@@ -102,7 +102,10 @@ with_users <- function(fit, data) {
 newcomer_points <- function(fit, newcomers, each = 32L) {
   draws <- spread_draws(fit, 64)
   users <- length(newcomers$data$users)
-  own <- intersect(names(fit$dims), c("pf", "q_skip", "reach", "activity", "accuracy"))
+  own <- intersect(
+    names(fit$dims),
+    c("pf", "q_skip", "reach", "activity", "accuracy")
+  )
   frozen <- unlist(lapply(names(fit$dims), function(name) {
     if (name %in% own) {
       numeric(length(draws) * users)

@@ -87,7 +87,10 @@ draw_by_popularity <- function(truth, try_rate) {
     practice * truth$sigma * busy +
     stats::rnorm(users, 0, form_sd * sqrt(mean(scale(truth$skill, , FALSE)^2)))
   weight <- exp(truth$popularity)
-  user <- rep(seq_len(users), stats::rpois(users, exp(truth$activity) * sum(weight)))
+  user <- rep(
+    seq_len(users),
+    stats::rpois(users, exp(truth$activity) * sum(weight))
+  )
   problem <- sample.int(problems, length(user), TRUE, weight)
   luck <- truth$sigma * stats::rlogis(length(user))
   won <- truth$reach[user] + luck > truth$difficulty[problem]

@@ -52,7 +52,10 @@ difficulties <- function(fit) {
 user_table <- function(fit, min_solved, twin = twins_of(fit)) {
   solved <- solve_counts(fit$data)$users
   min_solved <- min_solved %||% usual_min_solved(solved)
-  skills <- interval_table(pool_twins(level_quantiles(fit, "pf"), twin), "skill")
+  skills <- interval_table(
+    pool_twins(level_quantiles(fit, "pf"), twin),
+    "skill"
+  )
   ranked <- solved >= check_number(min_solved, 0)
   data.frame(
     rank = rank(ifelse(ranked, -skills$skill, NA), "keep", "min"),
@@ -71,15 +74,17 @@ usual_min_solved <- function(solved) {
 
 # `median_of` gives the users' medians of one of their parameters.
 median_skips <- function(fit, median_of = stored_medians(fit)) {
-  unname(if (is_retired(fit)) {
-    stats::plogis(-median_of("activity"))
-  } else if (has_popularity(fit)) {
-    easy_skips(fit, median_of("activity"), stored_medians(fit)("slope"))
-  } else if (fit$options$untouched == "failed") {
-    0
-  } else {
-    median_of("q_skip")
-  })
+  unname(
+    if (is_retired(fit)) {
+      stats::plogis(-median_of("activity"))
+    } else if (has_popularity(fit)) {
+      easy_skips(fit, median_of("activity"), stored_medians(fit)("slope"))
+    } else if (fit$options$untouched == "failed") {
+      0
+    } else {
+      median_of("q_skip")
+    }
+  )
 }
 
 stored_medians <- function(fit) {
@@ -114,8 +119,14 @@ twins_of <- function(fit) {
   kinds <- seq_len(3 * length(data$problems))
   key <- complex(length(data$users))
   weights <- round(2^28 * cbind(sin(kinds^1.5), cos(kinds^1.7)))
-  sums <- rowsum(weights[3L * (cells$problem - 1L) + kind, , drop = FALSE], cells$user)
-  key[as.integer(rownames(sums))] <- complex(real = sums[, 1], imaginary = sums[, 2])
+  sums <- rowsum(
+    weights[3L * (cells$problem - 1L) + kind, , drop = FALSE],
+    cells$user
+  )
+  key[as.integer(rownames(sums))] <- complex(
+    real = sums[, 1],
+    imaginary = sums[, 2]
+  )
   match(key, key)
 }
 

@@ -6,7 +6,9 @@ column_scales <- function(x, intercept, names, weights = NULL) {
   if (!is.null(weights) && all(is.finite(moments))) {
     gaps <- x - rep(moments[1, ], each = nrow(x))
     shift <- drop(proportions(weights) %*% gaps)
-    squares <- drop(proportions(weights) %*% (gaps - rep(shift, each = nrow(x)))^2)
+    squares <- drop(
+      proportions(weights) %*% (gaps - rep(shift, each = nrow(x)))^2
+    )
     moments <- rbind(moments[1, ] + unname(shift), sqrt(unname(squares)))
   }
   size <- sqrt(colSums(moments^2))
@@ -26,7 +28,12 @@ column_scales <- function(x, intercept, names, weights = NULL) {
 }
 
 response_scale <- function(design) {
-  scales <- column_scales(cbind(design$y), design$intercept, "the response", design$weights)
+  scales <- column_scales(
+    cbind(design$y),
+    design$intercept,
+    "the response",
+    design$weights
+  )
   if (scales$constant) {
     fail("The response is constant, so there is nothing to explain. Check it.")
   }
@@ -74,7 +81,11 @@ standard_columns <- function(design) {
 }
 
 unpenalized_columns <- function(chosen, names, design) {
-  if (is.numeric(chosen) && !is.null(design$to_contrasts) && all(plain_numbers(chosen) %in% seq_along(design$coefficient_names))) {
+  if (
+    is.numeric(chosen) &&
+      !is.null(design$to_contrasts) &&
+      all(plain_numbers(chosen) %in% seq_along(design$coefficient_names))
+  ) {
     chosen <- design$coefficient_names[plain_numbers(chosen)]
   }
   if (

@@ -9,7 +9,11 @@ code_columns <- function(terms, frame, unpenalized) {
   whole <- if (length(recoded) == 0) {
     usual
   } else {
-    stats::model.matrix(terms, frame, contrasts.arg = utils::modifyList(attr(usual, "contrasts"), recoded))
+    stats::model.matrix(
+      terms,
+      frame,
+      contrasts.arg = utils::modifyList(attr(usual, "contrasts"), recoded)
+    )
   }
   assign <- attr(whole, "assign")
   coded <- list(
@@ -41,18 +45,30 @@ levelled_factors <- function(terms, frame, usual, unpenalized) {
   owner <- labels[attr(usual, "assign")]
   bare <- function(x) gsub("`", "", x, fixed = TRUE)
   is_flat <- if (is.character(unpenalized)) {
-    bare(colnames(usual)[slopes]) %in% bare(unpenalized) | bare(owner) %in% bare(unpenalized)
+    bare(colnames(usual)[slopes]) %in%
+      bare(unpenalized) |
+      bare(owner) %in% bare(unpenalized)
   } else if (is.numeric(unpenalized)) {
     seq_along(owner) %in% plain_numbers(unpenalized)
   }
-  matrices <- lapply(rlang::set_names(as.character(names(attr(usual, "contrasts")))), function(name) {
-    own <- uses[match(name, names(frame)), ] > 0
-    values <- frame[[name]]
-    levels <- if (is.logical(values)) c("FALSE", "TRUE") else levels(factor(values))
-    if (!any(labels[own] %in% owner[is_flat]) && (length(levels) > 2 || any(attr(terms, "order")[own] > 1))) {
-      `dimnames<-`(diag(length(levels)), list(levels, levels))
+  matrices <- lapply(
+    rlang::set_names(as.character(names(attr(usual, "contrasts")))),
+    function(name) {
+      own <- uses[match(name, names(frame)), ] > 0
+      values <- frame[[name]]
+      levels <- if (is.logical(values)) {
+        c("FALSE", "TRUE")
+      } else {
+        levels(factor(values))
+      }
+      if (
+        !any(labels[own] %in% owner[is_flat]) &&
+          (length(levels) > 2 || any(attr(terms, "order")[own] > 1))
+      ) {
+        `dimnames<-`(diag(length(levels)), list(levels, levels))
+      }
     }
-  })
+  )
   Filter(Negate(is.null), matrices)
 }
 
@@ -65,10 +81,15 @@ contrast_map <- function(terms, usual, whole) {
   for (term in unique(attr(whole, "assign"))) {
     outside <- uses[!uses[, term + 1], , drop = FALSE]
     # With no intercept, another factor's levels stand in for it.
-    stands_in <- attr(terms, "intercept") == 0 & colSums(uses) == 1 & colSums(uses[is_factor, , drop = FALSE]) == 1
+    stands_in <- attr(terms, "intercept") == 0 &
+      colSums(uses) == 1 &
+      colSums(uses[is_factor, , drop = FALSE]) == 1
     within <- (colSums(outside) == 0 | stands_in)[attr(usual, "assign") + 1]
     own <- attr(whole, "assign") == term
-    map[within, own] <- qr.coef(qr(usual[, within, drop = FALSE]), whole[, own, drop = FALSE])
+    map[within, own] <- qr.coef(
+      qr(usual[, within, drop = FALSE]),
+      whole[, own, drop = FALSE]
+    )
   }
   replace(map, is.na(map) | abs(map) < 1e-12, 0)
 }
@@ -84,7 +105,10 @@ coefficient_units <- function(design) {
 # `sampled` has a column for any intercept and for each sampled coefficient.
 as_contrasts <- function(design, sampled) {
   mapped <- seq_len(ncol(design$to_contrasts))
-  cbind(product(sampled[, mapped, drop = FALSE], design$to_contrasts), sampled[, -mapped, drop = FALSE])
+  cbind(
+    product(sampled[, mapped, drop = FALSE], design$to_contrasts),
+    sampled[, -mapped, drop = FALSE]
+  )
 }
 
 # `at` counts any intercept.
@@ -100,6 +124,12 @@ coefficient_means <- function(fit) {
   if (is.null(design$to_contrasts)) {
     return(means)
   }
-  all <- c(as_contrasts(design, t(c(means$alpha[design$intercept], means$beta))))
-  list(alpha = all[1] * design$intercept, beta = if (design$intercept) all[-1] else all)
+  all <- c(as_contrasts(
+    design,
+    t(c(means$alpha[design$intercept], means$beta))
+  ))
+  list(
+    alpha = all[1] * design$intercept,
+    beta = if (design$intercept) all[-1] else all
+  )
 }

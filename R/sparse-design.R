@@ -46,16 +46,25 @@ row_values <- function(quosure, data, rows, arg) {
   if (is.null(values)) {
     return(NULL)
   }
-  if (!is.numeric(values) || length(values) != rows || any(abs(values) > 1e100, na.rm = TRUE)) {
+  if (
+    !is.numeric(values) ||
+      length(values) != rows ||
+      any(abs(values) > 1e100, na.rm = TRUE)
+  ) {
     refuse(values, arg, paste("a finite number for each of the", rows, "rows"))
   }
   as.double(values)
 }
 
 take_design_rows <- function(design, rows) {
-  for (part in intersect(c("x", "y", "trials", "weights", "offset"), names(design))) {
+  for (part in intersect(
+    c("x", "y", "trials", "weights", "offset"),
+    names(design)
+  )) {
     own <- design[[part]]
-    design[part] <- list(if (is.matrix(own)) own[rows, , drop = FALSE] else own[rows])
+    design[part] <- list(
+      if (is.matrix(own)) own[rows, , drop = FALSE] else own[rows]
+    )
   }
   design
 }
@@ -67,7 +76,10 @@ without_missing <- function(design, na_action, names = NULL) {
   }
   complete <- do.call(stats::complete.cases, unname(parts))
   flags <- data.frame(row = ifelse(complete, 0, NA), row.names = names)
-  kept <- explain_failure(match.fun(na_action)(flags), "There are missing values")
+  kept <- explain_failure(
+    match.fun(na_action)(flags),
+    "There are missing values"
+  )
   if (anyNA(kept)) {
     fail("There are missing values. Use {.code na.action = na.omit}.")
   }
@@ -121,13 +133,18 @@ new_rows <- function(design, newdata, offset = NULL) {
     expand_predictors(design, plain_columns(newdata))
   }
   if (isTRUE(design$needs_offset) != !is.null(offset)) {
-    fail(if (is.null(offset)) {
-      "The fit has an offset that {.arg newdata} lacks. Give it in {.arg offset}."
-    } else {
-      "The fit takes any offset from {.arg newdata}. Leave out {.arg offset}."
-    })
+    fail(
+      if (is.null(offset)) {
+        "The fit has an offset that {.arg newdata} lacks. Give it in {.arg offset}."
+      } else {
+        "The fit takes any offset from {.arg newdata}. Leave out {.arg offset}."
+      }
+    )
   }
-  rows$offset <- sum_of(rows$offset, row_values(offset, NULL, nrow(rows$x), "offset"))
+  rows$offset <- sum_of(
+    rows$offset,
+    row_values(offset, NULL, nrow(rows$x), "offset")
+  )
   if (any(abs(c(rows$x, rows$offset)) > 1e150, na.rm = TRUE)) {
     fail("{.arg newdata} has infinite or huge values. Remove them, or use NA.")
   }

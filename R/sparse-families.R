@@ -11,7 +11,9 @@ regression_families <- list(
     log_density = function(y, eta, with, trials) {
       -0.5 * ((eta - y) / with$sigma)^2 - log(sqrt(2 * pi) * with$sigma)
     },
-    random = function(eta, with, trials) eta + stats::rnorm(length(eta)) * with$sigma,
+    random = function(eta, with, trials) {
+      eta + stats::rnorm(length(eta)) * with$sigma
+    },
     information = function(eta, with) 1 / with$sigma^2 + 0 * eta,
     quantile = function(p, eta, with) eta + stats::qnorm(p) * with$sigma
   ),
@@ -25,8 +27,12 @@ regression_families <- list(
       peak <- stats::dt(0, with$nu, log = TRUE) - log(with$sigma)
       peak - (with$nu + 1) / 2 * log1p(((eta - y) / with$sigma)^2 / with$nu)
     },
-    random = function(eta, with, trials) eta + stats::rt(length(eta), with$nu) * with$sigma,
-    information = function(eta, with) (with$nu + 1) / (with$nu + 3) / with$sigma^2 + 0 * eta,
+    random = function(eta, with, trials) {
+      eta + stats::rt(length(eta), with$nu) * with$sigma
+    },
+    information = function(eta, with) {
+      (with$nu + 1) / (with$nu + 3) / with$sigma^2 + 0 * eta
+    },
     quantile = function(p, eta, with) eta + stats::qt(p, with$nu) * with$sigma
   ),
   binomial = list(
@@ -38,7 +44,9 @@ regression_families <- list(
     log_density = function(y, eta, with, trials) {
       lchoose(trials, y) + y * eta + trials * stats::plogis(-eta, log.p = TRUE)
     },
-    random = function(eta, with, trials) stats::rbinom(length(eta), trials, stats::plogis(eta)),
+    random = function(eta, with, trials) {
+      stats::rbinom(length(eta), trials, stats::plogis(eta))
+    },
     information = function(eta, with) stats::dlogis(eta),
     quantile = function(p, eta, with) 1 * (stats::plogis(-eta) < p)
   ),
@@ -48,7 +56,9 @@ regression_families <- list(
     link_scale = "log mean",
     has_sigma = FALSE,
     inverse_link = exp,
-    log_density = function(y, eta, with, trials) y * eta - exp(eta) - lfactorial(y),
+    log_density = function(y, eta, with, trials) {
+      y * eta - exp(eta) - lfactorial(y)
+    },
     random = function(eta, with, trials) stats::rpois(length(eta), exp(eta)),
     information = function(eta, with) exp(eta),
     quantile = function(p, eta, with) stats::qpois(p, exp(eta))
@@ -62,7 +72,9 @@ regression_families <- list(
     log_density = function(y, eta, with, trials) {
       0 * eta + stats::dnbinom(y, with$phi, mu = exp(eta), log = TRUE)
     },
-    random = function(eta, with, trials) stats::rnbinom(length(eta), with$phi, mu = exp(eta)),
+    random = function(eta, with, trials) {
+      stats::rnbinom(length(eta), with$phi, mu = exp(eta))
+    },
     information = function(eta, with) 1 / (exp(-eta) + 1 / with$phi),
     quantile = function(p, eta, with) stats::qnbinom(p, with$phi, mu = exp(eta))
   )
@@ -78,12 +90,16 @@ check_family <- function(family) {
     family <- explain_failure(family(), "`family` is not one of R's families")
   }
   if (!inherits(family, "family")) {
-    return(if (!is.null(family)) check_choice(family, names(regression_families)))
+    return(
+      if (!is.null(family)) check_choice(family, names(regression_families))
+    )
   }
   name <- check_choice(family$family, names(regression_families), "family")
   link <- regression_families[[name]]$link
   if (!identical(family$link, link)) {
-    fail("The {name} family takes only the {link} link, not {describe(family$link)}.")
+    fail(
+      "The {name} family takes only the {link} link, not {describe(family$link)}."
+    )
   }
   name
 }

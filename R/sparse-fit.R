@@ -143,7 +143,11 @@ fit_design <- function(design, settings, options) {
   )
   design$columns <- describe_columns(design, options)
   fit <- new_fit("sparse_fit", design, options)
-  fit$options$prior <- complete_prior(options$prior, design, options$standardize)
+  fit$options$prior <- complete_prior(
+    options$prior,
+    design,
+    options$standardize
+  )
   run_fit(fit, settings, check_sigma)
 }
 

@@ -5,7 +5,11 @@ formula_design <- function(formula, data, request) {
   data <- plain_columns(data)
   parts <- split_dot(check_supported(formula), data)
   everything <- explain_failure(
-    stats::model.frame(parts$formula, data[parts$kept] %||% data, na.action = stats::na.pass),
+    stats::model.frame(
+      parts$formula,
+      data[parts$kept] %||% data,
+      na.action = stats::na.pass
+    ),
     context
   )
   terms <- attr(everything, "terms")
@@ -19,7 +23,10 @@ formula_design <- function(formula, data, request) {
   )
   known <- without_missing(
     list(
-      x = cbind(seq_len(rows) + ifelse(stats::complete.cases(everything), 0, NA), plain_matrix(data, parts$plain)),
+      x = cbind(
+        seq_len(rows) + ifelse(stats::complete.cases(everything), 0, NA),
+        plain_matrix(data, parts$plain)
+      ),
       y = stats::model.response(everything),
       weights = given$weights,
       offset = sum_of(stats::model.offset(everything), given$offset)
@@ -29,7 +36,10 @@ formula_design <- function(formula, data, request) {
   )
   frame <- droplevels(everything[known$x[, 1], , drop = FALSE])
   levels <- check_levels(stats::.getXlevels(terms, frame))
-  coded <- explain_failure(code_columns(terms, frame, request$unpenalized), context)
+  coded <- explain_failure(
+    code_columns(terms, frame, request$unpenalized),
+    context
+  )
   offset_call <- column_expression(request$offset, data)
   given["offset"] <- list(offset_call %||% given$offset)
   design <- c(
@@ -83,13 +93,19 @@ split_dot <- function(formula, data) {
   is_added <- function(term) {
     identical(term, quote(.)) ||
       rlang::is_call(term, c("+", "-"), n = 2) &&
-        (is_added(term[[2]]) || rlang::is_call(term, "+") && is_added(term[[3]]))
+        (is_added(term[[2]]) ||
+          rlang::is_call(term, "+") && is_added(term[[3]]))
   }
   if (!is.list(data) || length(data) <= 500 || dots != 1 || !is_added(first)) {
     return(list(formula = formula, kept = if (!is.null(data)) TRUE))
   }
-  is_plain <- vapply(data, function(x) is.numeric(x) && !is.object(x) && is.null(dim(x)), NA)
-  is_plain <- is_plain & !check_distinct(names(data), "the columns") %in% all.vars(formula)
+  is_plain <- vapply(
+    data,
+    function(x) is.numeric(x) && !is.object(x) && is.null(dim(x)),
+    NA
+  )
+  is_plain <- is_plain &
+    !check_distinct(names(data), "the columns") %in% all.vars(formula)
   # One is left in, so that `.` has something to stand for.
   is_plain[which(is_plain)[1]] <- FALSE
   list(formula = formula, kept = !is_plain, plain = names(data)[is_plain])
@@ -98,7 +114,10 @@ split_dot <- function(formula, data) {
 plain_matrix <- function(data, names) {
   if (length(names) > 0) {
     x <- as_predictors(list2DF(as.list(data)[names]), "newdata")
-    `colnames<-`(x, ifelse(make.names(names) == names, names, paste0("`", names, "`")))
+    `colnames<-`(
+      x,
+      ifelse(make.names(names) == names, names, paste0("`", names, "`"))
+    )
   }
 }
 
@@ -111,7 +130,10 @@ with_plain_columns <- function(coded, plain) {
   if (!is.null(coded$to_contrasts)) {
     coded$coefficient_names <- c(coded$coefficient_names, colnames(plain))
     coded$coefficient_terms <- c(coded$coefficient_terms, colnames(plain))
-    coded$coefficient_units <- c(coded$coefficient_units, .Call(ffi_column_moments, plain)[2, ])
+    coded$coefficient_units <- c(
+      coded$coefficient_units,
+      .Call(ffi_column_moments, plain)[2, ]
+    )
   }
   coded
 }
@@ -122,8 +144,15 @@ whole_formula <- function(design) {
     return(formula)
   }
   # The fit's columns include the few that other terms use or leave out.
-  others <- setdiff(names(design$source), c(design$plain, all.vars(formula[[2]]), attr(design$terms, "term.labels")))
-  dot <- Reduce(function(sum, name) call("-", sum, as.name(name)), others, quote(.))
+  others <- setdiff(
+    names(design$source),
+    c(design$plain, all.vars(formula[[2]]), attr(design$terms, "term.labels"))
+  )
+  dot <- Reduce(
+    function(sum, name) call("-", sum, as.name(name)),
+    others,
+    quote(.)
+  )
   formula[[3]] <- call("+", dot, formula[[3]])
   formula
 }
@@ -138,7 +167,9 @@ column_expression <- function(quosure, data) {
 check_levels <- function(levels) {
   single <- names(levels)[lengths(levels) < 2]
   if (length(single) > 0) {
-    fail("{some_of(single)} has fewer than two levels. Leave it out of the formula.")
+    fail(
+      "{some_of(single)} has fewer than two levels. Leave it out of the formula."
+    )
   }
   levels
 }
@@ -149,15 +180,32 @@ check_rebuilds <- function(terms, frame, source) {
   calls <- as.list(attr(terms, "predvars"))[-1]
   rows <- nrow(frame)
   rebuilds <- function(at, some) {
-    own <- lapply(source[intersect(all.vars(calls[[at]]), names(source))], take, some)
-    again <- tryCatch(suppressWarnings(eval(calls[[at]], own, environment(terms))), error = function(error) NULL)
+    own <- lapply(
+      source[intersect(all.vars(calls[[at]]), names(source))],
+      take,
+      some
+    )
+    again <- tryCatch(
+      suppressWarnings(eval(calls[[at]], own, environment(terms))),
+      error = function(error) NULL
+    )
     # A variable from outside the data cannot be cut down, so nothing is shown.
-    NROW(again) == rows || isTRUE(all.equal(plain(again), plain(take(frame[[at]], some))))
+    NROW(again) == rows ||
+      isTRUE(all.equal(plain(again), plain(take(frame[[at]], some))))
   }
-  take <- function(x, some) if (is.null(dim(x))) x[some] else x[some, , drop = FALSE]
-  plain <- function(x) if (is.factor(x)) as.character(x) else as.vector(unclass(x))
+  take <- function(x, some) {
+    if (is.null(dim(x))) x[some] else x[some, , drop = FALSE]
+  }
+  plain <- function(x) {
+    if (is.factor(x)) as.character(x) else as.vector(unclass(x))
+  }
   for (at in setdiff(which(vapply(calls, is.call, NA)), 1)) {
-    if (rows > 3 && !(rebuilds(at, -1) && rebuilds(at, -rows) && rebuilds(at, seq_len(rows) > rows / 2))) {
+    if (
+      rows > 3 &&
+        !(rebuilds(at, -1) &&
+          rebuilds(at, -rows) &&
+          rebuilds(at, seq_len(rows) > rows / 2))
+    ) {
       fail(c(
         "The term {.code {names(frame)[at]}} depends on the other rows, so it cannot
          be rebuilt for new ones.",
@@ -177,7 +225,12 @@ expand_predictors <- function(design, newdata) {
   used <- c(all.vars(terms), design$plain, all.vars(offset_call))
   check_columns(newdata, intersect(used, names(design$source)), "newdata")
   explain_failure(context = "`newdata` does not match the fit", {
-    frame <- stats::model.frame(terms, newdata, na.action = stats::na.pass, xlev = design$levels)
+    frame <- stats::model.frame(
+      terms,
+      newdata,
+      na.action = stats::na.pass,
+      xlev = design$levels
+    )
     stats::.checkMFClasses(attr(terms, "dataClasses"), frame)
     x <- stats::model.matrix(terms, frame, contrasts.arg = design$contrasts)
     offset <- eval(offset_call, newdata, environment(terms))
@@ -186,7 +239,10 @@ expand_predictors <- function(design, newdata) {
     refuse(offset, "offset", "a number for each row of `newdata`")
   }
   list(
-    x = cbind(x[, attr(x, "assign") > 0, drop = FALSE], plain_matrix(newdata, design$plain)),
+    x = cbind(
+      x[, attr(x, "assign") > 0, drop = FALSE],
+      plain_matrix(newdata, design$plain)
+    ),
     offset = sum_of(stats::model.offset(frame), offset)
   )
 }

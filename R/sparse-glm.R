@@ -11,14 +11,22 @@ glm_spec <- function(fit) {
     response <- response_scale(design)
     offset <- 0 * offset
   }
-  y <- (design$y - response$centre) / response$unit / pmax(design$trials %||% 1, 1)
+  y <- (design$y - response$centre) /
+    response$unit /
+    pmax(design$trials %||% 1, 1)
   rows <- list(y = y, weight = weights * (design$trials %||% 1))
   used <- c(which(columns$role == "penalised"), which(columns$role == "flat"))
   count <- sum(columns$role == "penalised")
   x <- standard_columns(design)[, used, drop = FALSE]
-  flat <- cbind(if (design$intercept) 1 + 0 * y, x[, -seq_len(count), drop = FALSE])
+  flat <- cbind(
+    if (design$intercept) 1 + 0 * y,
+    x[, -seq_len(count), drop = FALSE]
+  )
   x <- x[, seq_len(count), drop = FALSE]
-  names <- c(if (design$intercept) "(Intercept)", columns$name[used[-seq_len(count)]])
+  names <- c(
+    if (design$intercept) "(Intercept)",
+    columns$name[used[-seq_len(count)]]
+  )
   base <- fit_flat_columns(design$family, flat, rows, offset, names)
   guess <- numeric(count)
   if (has_sigma) {
@@ -32,11 +40,20 @@ glm_spec <- function(fit) {
     distinct = list(y = sort(unique(y)), weight = c(rowsum(rows$weight, y))),
     total_weight = sum(weights),
     offset = offset,
-    prior = prior_spec(fit, response$unit, has_sigma && count >= length(y) - ncol(flat)),
-    pseudo_sigma = if (has_sigma) attr(guess, "sigma") else pseudo_sigma(design),
+    prior = prior_spec(
+      fit,
+      response$unit,
+      has_sigma && count >= length(y) - ncol(flat)
+    ),
+    pseudo_sigma = if (has_sigma) {
+      attr(guess, "sigma")
+    } else {
+      pseudo_sigma(design)
+    },
     prior_zeros = if (has_point_mass(fit)) max(count / 20, 1) else 0,
     layout = layout_spec(design, response$unit),
-    flat_unit = response$unit / c(if (design$intercept) 1, columns$sampled_unit[used[-seq_len(count)]]),
+    flat_unit = response$unit /
+      c(if (design$intercept) 1, columns$sampled_unit[used[-seq_len(count)]]),
     centre = columns$centre,
     y_centre = response$centre,
     guess = c(guess, base)
@@ -46,7 +63,9 @@ glm_spec <- function(fit) {
 
 has_small_effects <- function(fit) {
   design <- fit$data
-  has_point_mass(fit) && design$family == "gaussian" && is.null(design$weights) &&
+  has_point_mass(fit) &&
+    design$family == "gaussian" &&
+    is.null(design$weights) &&
     nrow(design$x) <= 2 * ncol(design$x)
 }
 
@@ -55,7 +74,11 @@ has_small_effects <- function(fit) {
 with_small_effects <- function(spec, count) {
   rows <- nrow(spec$x)
   penalised <- seq_len(ncol(spec$x)) <= count
-  spec$small_sd <- ifelse(penalised, sqrt(rows / sum(spec$x[, penalised]^2)), 1 / sqrt(rows))
+  spec$small_sd <- ifelse(
+    penalised,
+    sqrt(rows / sum(spec$x[, penalised]^2)),
+    1 / sqrt(rows)
+  )
   scaled <- spec$x * rep(spec$small_sd, each = rows)
   turned <- eigen(product(scaled, scaled), symmetric = TRUE)
   spec$family <- "small_effects"
@@ -80,10 +103,22 @@ fit_flat_columns <- function(family, flat, rows, offset, names) {
   if (link == "identity") {
     return(unname(stats::lm.wfit(flat, rows$y, rows$weight)$coefficients))
   }
-  quasi <- if (link == "logit") stats::quasibinomial() else stats::quasipoisson()
+  quasi <- if (link == "logit") {
+    stats::quasibinomial()
+  } else {
+    stats::quasipoisson()
+  }
   climb <- function(steps, start = NULL) {
     control <- list(maxit = steps, epsilon = 1e-14)
-    found <- suppressWarnings(stats::glm.fit(flat, rows$y, rows$weight, start, offset = offset, family = quasi, control = control))
+    found <- suppressWarnings(stats::glm.fit(
+      flat,
+      rows$y,
+      rows$weight,
+      start,
+      offset = offset,
+      family = quasi,
+      control = control
+    ))
     unname(found$coefficients)
   }
   # Newton's method settles in a few steps, unless it is running off to infinity.
@@ -112,14 +147,25 @@ refuse_separation <- function(names) {
 # start, with sigma's start as an attribute.
 check_noise_left <- function(x, flat, rows, searches) {
   seen <- rows$weight > 0
-  both <- cbind(x, rows$y)[seen, , drop = FALSE] * sqrt(rows$weight[seen] / mean(rows$weight))
+  both <- cbind(x, rows$y)[seen, , drop = FALSE] *
+    sqrt(rows$weight[seen] / mean(rows$weight))
   if (ncol(flat) > 0) {
-    both <- project_out(qr(flat[seen, , drop = FALSE] * sqrt(rows$weight[seen])), both)
+    both <- project_out(
+      qr(flat[seen, , drop = FALSE] * sqrt(rows$weight[seen])),
+      both
+    )
   }
-  reduced <- list(x = both[, -ncol(both), drop = FALSE], y = both[, ncol(both)], observations = nrow(both))
+  reduced <- list(
+    x = both[, -ncol(both), drop = FALSE],
+    y = both[, ncol(both)],
+    observations = nrow(both)
+  )
   if (nrow(both) > ncol(both)) {
     root <- gram_root(product(t(both), t(both)))
-    reduced[c("x", "y")] <- list(root[, -ncol(root), drop = FALSE], root[, ncol(root)])
+    reduced[c("x", "y")] <- list(
+      root[, -ncol(root), drop = FALSE],
+      root[, ncol(root)]
+    )
   }
   check_spare_rows(reduced)
   if (searches && nrow(both) < ncol(both)) {
@@ -139,11 +185,16 @@ sparse_guess <- function(x, y) {
   variance <- mean(y^2) * rows / sum(x^2) + 0 * kept
   noise <- 0.01 * mean(y^2)
   for (step in 1:60) {
-    inverse <- chol2inv(chol(product(x * rep(variance, each = rows), x) + diag(noise, rows)))
+    inverse <- chol2inv(chol(
+      product(x * rep(variance, each = rows), x) + diag(noise, rows)
+    ))
     solved <- product(inverse, t(x))
     beta <- variance * drop(y %*% solved)
     variance <- beta^2 / (variance * colSums(solved * x) + 1e-300)
-    best <- order(-variance)[seq_len(max(min(length(kept), 2 * rows), 0.8 * length(kept)))]
+    best <- order(-variance)[seq_len(max(
+      min(length(kept), 2 * rows),
+      0.8 * length(kept)
+    ))]
     x <- x[, best, drop = FALSE]
     kept <- kept[best]
     variance <- variance[best]

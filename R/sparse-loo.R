@@ -20,12 +20,14 @@ loo.sparse_fit <- function(x, ..., refits = 10) {
   refits <- check_count(refits, min = 0)
   log_lik <- log_lik.hmcfit(x)
   fitted <- log_mean_exp(log_lik)
-  result <- suppressWarnings(if (can_integrate(x)) {
-    integrated <- integrated_log_lik(held_out_spec(x, 1000))
-    psis_loo(x, integrated, ..., r_eff = rep(1, ncol(integrated)))
-  } else {
-    psis_loo(x, log_lik, ...)
-  })
+  result <- suppressWarnings(
+    if (can_integrate(x)) {
+      integrated <- integrated_log_lik(held_out_spec(x, 1000))
+      psis_loo(x, integrated, ..., r_eff = rep(1, ncol(integrated)))
+    } else {
+      psis_loo(x, log_lik, ...)
+    }
+  )
   k <- result$diagnostics$pareto_k
   worst <- utils::head(order(-k)[seq_len(sum(k > 0.7, na.rm = TRUE))], refits)
   elpd <- result$pointwise[, "elpd_loo"]
@@ -46,7 +48,11 @@ refitted_elpd <- function(fit, rows) {
   settings[c("chains", "own_length")] <- list(min(settings$chains, 2L), TRUE)
   vapply(
     rows,
-    function(row) log_mean_exp(without_verdict(held_out_log_lik(fit, row, settings))$log_lik),
+    function(row) {
+      log_mean_exp(
+        without_verdict(held_out_log_lik(fit, row, settings))$log_lik
+      )
+    },
     0
   )
 }
@@ -58,7 +64,9 @@ with_elpd <- function(result, elpd, fitted) {
   result$estimates[] <- pointwise_totals(parts)
   # Older versions of loo repeat the estimates under names of their own.
   repeats <- paste0(rep(c("", "se_"), each = 3), colnames(parts))
-  result[intersect(repeats, names(result))] <- result$estimates[repeats %in% names(result)]
+  result[intersect(repeats, names(result))] <- result$estimates[
+    repeats %in% names(result)
+  ]
   structure(result, class = c("psis_loo", "importance_sampling_loo", "loo"))
 }
 
@@ -83,14 +91,19 @@ held_out_spec <- function(fit, most_draws) {
   y <- design$y - (design$offset %||% 0)
   centre <- design$intercept * mean(y)
   wide <- 1e6 * (1 + mean((y - centre)^2) / sigma^2) / rows
-  variances[design$columns$role == "flat", ] <- rep(wide, each = sum(design$columns$role == "flat"))
+  variances[design$columns$role == "flat", ] <- rep(
+    wide,
+    each = sum(design$columns$role == "flat")
+  )
   has_small <- "omega" %in% names(fit$dims)
   list(
     x = cbind(x, if (design$intercept) 1),
     variances = rbind(variances, if (design$intercept) wide),
     y = y - centre,
     centre = centre,
-    shared = if (has_small) product(x[, penalised, drop = FALSE], x[, penalised, drop = FALSE]),
+    shared = if (has_small) {
+      product(x[, penalised, drop = FALSE], x[, penalised, drop = FALSE])
+    },
     small = if (has_small) (c(draws_of(fit, "omega", 1, draws)) / sigma)^2,
     sigma = sigma,
     cores = cores_for(length(draws) * work / 2000)
@@ -106,5 +119,10 @@ integrated_log_lik <- function(spec) {
       i = "Use {.fn loo::kfold}."
     ))
   }
-  stats::dnorm(t(found$residuals), 0, spec$sigma / sqrt(t(found$precisions)), log = TRUE)
+  stats::dnorm(
+    t(found$residuals),
+    0,
+    spec$sigma / sqrt(t(found$precisions)),
+    log = TRUE
+  )
 }

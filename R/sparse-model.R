@@ -83,7 +83,12 @@ kappa_draws <- function(fit, index) {
 variable_labels.sparse_fit <- function(fit) {
   design <- fit$data
   own <- design$columns$name
-  list(beta = coefficient_names(design), effect = own, lambda = own, kappa = own)
+  list(
+    beta = coefficient_names(design),
+    effect = own,
+    lambda = own,
+    kappa = own
+  )
 }
 
 #' @export
@@ -177,7 +182,9 @@ tau_scale <- function(prior, design, y_unit) {
       paste("below the", count, "penalised columns")
     )
   }
-  expected / (count - expected) / sqrt(sum(row_weights(design))) *
+  expected /
+    (count - expected) /
+    sqrt(sum(row_weights(design))) *
     if (isTRUE(prior$point_mass)) 3 else 1
 }
 
@@ -185,7 +192,10 @@ tau_scale <- function(prior, design, y_unit) {
 overview.sparse_fit <- function(fit) {
   design <- fit$data
   shown <- sort(leading_terms(fit, 10))
-  scalars <- setdiff(names(fit$dims)[lengths(fit$dims) == 0], sampled_names(design))
+  scalars <- setdiff(
+    names(fit$dims)[lengths(fit$dims) == 0],
+    sampled_names(design)
+  )
   names <- coefficient_names(design)
   list(
     title = c(
@@ -197,7 +207,11 @@ overview.sparse_fit <- function(fit) {
         format(fit$options$prior)
       ),
       if (!is.null(design$outcomes)) {
-        paste0("The outcome is the chance of ", some_of(design$outcomes[2]), ".")
+        paste0(
+          "The outcome is the chance of ",
+          some_of(design$outcomes[2]),
+          "."
+        )
       },
       if (length(design$omitted) > 0) {
         paste(

@@ -34,7 +34,14 @@ regression_log_lik <- function(fit, rows) {
 }
 
 #' @export
-predictive_draws.sparse_fit <- function(fit, newdata, draws, random, offset = NULL, ...) {
+predictive_draws.sparse_fit <- function(
+  fit,
+  newdata,
+  draws,
+  random,
+  offset = NULL,
+  ...
+) {
   check_no_dots(...)
   design <- fit$data
   rows <- new_rows(design, newdata, offset)
@@ -49,7 +56,11 @@ predictive_draws.sparse_fit <- function(fit, newdata, draws, random, offset = NU
     if (!random) {
       return(family$inverse_link(draw_links(at)))
     }
-    family$random(draw_links(at), dispersion, rep(rows$trials[at] %||% 1, each = length(draws)))
+    family$random(
+      draw_links(at),
+      dispersion,
+      rep(rows$trials[at] %||% 1, each = length(draws))
+    )
   })
 }
 
@@ -73,12 +84,20 @@ refit.sparse_fit <- function(fit, arguments) {
   }
   arguments <- with_defaults(arguments, data)
   # An offset that was an expression in the data is given as one again.
-  quoted <- lapply(arguments[names(arguments) != "offset"], function(x) call("quote", x))
-  eval(as.call(c(fit_sparse, quoted, offset = list(arguments$offset))), globalenv())
+  quoted <- lapply(arguments[names(arguments) != "offset"], function(x) {
+    call("quote", x)
+  })
+  eval(
+    as.call(c(fit_sparse, quoted, offset = list(arguments$offset))),
+    globalenv()
+  )
 }
 
 check_kept <- function(design, formula) {
-  added <- setdiff(all.vars(formula), c(".", names(design$source), all.vars(design$terms)))
+  added <- setdiff(
+    all.vars(formula),
+    c(".", names(design$source), all.vars(design$terms))
+  )
   if (!is.null(design$source) && length(added) > 0) {
     fail(
       "The fit keeps only the columns that it used. Pass {.arg data} to add

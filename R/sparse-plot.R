@@ -15,11 +15,19 @@ plot_coefficients <- function(fit, n = 30, standardize = TRUE) {
   names <- coefficient_names(fit$data)
   unit <- if (check_flag(standardize)) coefficient_units(fit$data)[shown] else 1
   quantiles <- column_quantiles(draws_of(fit, "beta", shown), usual_probs)
-  plot_intervals(interval_table(quantiles * unit, "beta"), "beta", names[shown]) +
+  plot_intervals(
+    interval_table(quantiles * unit, "beta"),
+    "beta",
+    names[shown]
+  ) +
     ggplot2::geom_vline(xintercept = 0, colour = "grey40", linewidth = 0.3) +
     ggplot2::labs(
       x = if (standardize) {
-        paste("Change in", response_family(fit$data)$link_scale, "for one sd of the predictor")
+        paste(
+          "Change in",
+          response_family(fit$data)$link_scale,
+          "for one sd of the predictor"
+        )
       } else {
         "Coefficient"
       },

@@ -45,14 +45,18 @@ predict.sparse_fit <- function(
     means <- sampled_means(object)
     means$alpha + (rows$x %*% means$beta)[, 1] + (rows$offset %||% 0)
   } else {
-    means <- by_row_batches(object, rows, function(eta) cbind(colMeans(scale(eta))))
+    means <- by_row_batches(object, rows, function(eta) {
+      cbind(colMeans(scale(eta)))
+    })
     stats::setNames(c(means), rownames(rows$x))
   }
   if (interval != "none") {
     if (interval == "prediction") {
       scale <- response_spreader(object)
     }
-    bounds <- by_row_batches(object, rows, function(eta) column_quantiles(scale(eta), probs))
+    bounds <- by_row_batches(object, rows, function(eta) {
+      column_quantiles(scale(eta), probs)
+    })
     result <- cbind(result, matrix(bounds, ncol = 2))
     colnames(result) <- c("fit", "lwr", "upr")
   }
@@ -86,13 +90,20 @@ fitted.sparse_fit <- function(object, ...) {
 #' @export
 residuals.sparse_fit <- function(object, ...) {
   -(predict.sparse_fit(object) -
-    stats::naresid(object$data$omitted, object$data$y / pmax(object$data$trials %||% 1, 1)))
+    stats::naresid(
+      object$data$omitted,
+      object$data$y / pmax(object$data$trials %||% 1, 1)
+    ))
 }
 
 sampled_means <- function(fit) {
   names <- sampled_names(fit$data)
   list(
-    alpha = if (fit$data$intercept) stored_summary(fit, names[[1]])[[1, "mean"]] else 0,
+    alpha = if (fit$data$intercept) {
+      stored_summary(fit, names[[1]])[[1, "mean"]]
+    } else {
+      0
+    },
     beta = stored_summary(fit, names[[2]])[, "mean"]
   )
 }
@@ -105,7 +116,11 @@ link_drawer <- function(fit, rows, draws = NULL) {
   alpha <- if (fit$data$intercept) c(draws_of(fit, names[[1]], 1, draws)) else 0
   function(at) {
     eta <- product(beta, rows$x[at, , drop = FALSE]) + alpha
-    if (is.null(rows$offset)) eta else eta + rep(rows$offset[at], each = nrow(eta))
+    if (is.null(rows$offset)) {
+      eta
+    } else {
+      eta + rep(rows$offset[at], each = nrow(eta))
+    }
   }
 }
 
@@ -113,7 +128,8 @@ link_drawer <- function(fit, rows, draws = NULL) {
 by_row_batches <- function(fit, rows, describe) {
   draw_links <- link_drawer(fit, rows)
   batches <- in_batches(nrow(rows$x), draw_count(fit))
-  do.call(rbind, lapply(batches, function(at) describe(draw_links(at)))) %||% numeric()
+  do.call(rbind, lapply(batches, function(at) describe(draw_links(at)))) %||%
+    numeric()
 }
 
 # From draws of the linear predictor to repeatable draws of a new response.
@@ -126,5 +142,7 @@ response_spreader <- function(fit) {
 
 dispersion_draws <- function(fit, draws = NULL) {
   names <- intersect(c("sigma", "nu", "phi"), names(fit$dims))
-  lapply(rlang::set_names(names), function(name) c(draws_of(fit, name, 1, draws)))
+  lapply(rlang::set_names(names), function(name) {
+    c(draws_of(fit, name, 1, draws))
+  })
 }

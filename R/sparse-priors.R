@@ -66,7 +66,11 @@ prior_horseshoe <- function(
 
 #' @rdname prior_horseshoe
 #' @export
-prior_horseshoe_plus <- function(expected_nonzero = NULL, global_scale = NULL, point_mass = NULL) {
+prior_horseshoe_plus <- function(
+  expected_nonzero = NULL,
+  global_scale = NULL,
+  point_mass = NULL
+) {
   new_prior("horseshoe_plus", expected_nonzero, global_scale, point_mass)
 }
 
@@ -108,12 +112,19 @@ prior_families <- list(
   )
 )
 
-new_prior <- function(family, expected_nonzero, global_scale, point_mass = FALSE) {
+new_prior <- function(
+  family,
+  expected_nonzero,
+  global_scale,
+  point_mass = FALSE
+) {
   if (!is.null(expected_nonzero) && !is.null(global_scale)) {
     fail("Give {.arg expected_nonzero} or {.arg global_scale}, not both.")
   }
   if (isTRUE(point_mass) && !is.null(expected_nonzero)) {
-    fail("A point mass learns how many columns matter. Leave out {.arg expected_nonzero}.")
+    fail(
+      "A point mass learns how many columns matter. Leave out {.arg expected_nonzero}."
+    )
   }
   structure(
     list(
@@ -142,7 +153,11 @@ complete_prior <- function(prior, design, standardize) {
       is.null(c(prior$expected_nonzero, prior$global_scale)) &&
       standardize &&
       sum(role == "penalised") > free_rows)
-  if (!response_family(design)$has_sigma && !isTRUE(prior$slab_given) && is.infinite(prior$slab_scale)) {
+  if (
+    !response_family(design)$has_sigma &&
+      !isTRUE(prior$slab_given) &&
+      is.infinite(prior$slab_scale)
+  ) {
     prior[c("slab_scale", "slab_df")] <- list(2, 4)
   }
   prior

@@ -9,7 +9,9 @@ projection_path <- function(fit, size, finds_equivalents) {
   repeat {
     path <- search_path(fit, reference, space, steps)
     good <- which(path$elpd_diff > -pmax(path$se_diff, 2))[1]
-    if (!is.na(good) || steps == most) break
+    if (!is.na(good) || steps == most) {
+      break
+    }
     steps <- min(3 * steps, most)
   }
   if (is.na(good)) {
@@ -19,7 +21,10 @@ projection_path <- function(fit, size, finds_equivalents) {
   path$selected <- path$size > 0 & path$size < good
   if (finds_equivalents) {
     path$equivalents <- ""
-    path$equivalents[path$selected] <- equivalent_terms(space, path$term[path$selected])
+    path$equivalents[path$selected] <- equivalent_terms(
+      space,
+      path$term[path$selected]
+    )
   }
   path[path$size <= (size %||% max(good + 4, 10)), ]
 }
@@ -40,7 +45,10 @@ reference_fits <- function(fit) {
   if (length(held) > 500) {
     held <- held[round(seq(1, length(held), length.out = 300))]
   }
-  weights <- t(importance_weights(regression_log_lik(fit, take_design_rows(design, held))))
+  weights <- t(importance_weights(regression_log_lik(
+    fit,
+    take_design_rows(design, held)
+  )))
   names <- sampled_names(design)
   beta <- product(weights, t(draws_of(fit, names[[2]])))
   alpha <- if (design$intercept) c(weights %*% draws_of(fit, names[[1]])) else 0
@@ -55,16 +63,28 @@ projection_space <- function(fit, reference) {
   family <- response_family(design)
   dispersion <- lapply(dispersion_draws(fit), stats::median)
   if (design$family == "gaussian") {
-    held_out <- reference$without[cbind(reference$held, seq_along(reference$held))]
+    held_out <- reference$without[cbind(
+      reference$held,
+      seq_along(reference$held)
+    )]
     errors <- (design$y - (design$offset %||% 0))[reference$held] - held_out
-    dispersion$sigma <- sqrt(stats::weighted.mean(errors^2, row_weights(design)[reference$held]))
+    dispersion$sigma <- sqrt(stats::weighted.mean(
+      errors^2,
+      row_weights(design)[reference$held]
+    ))
   }
-  information <- family$information(reference$whole + (design$offset %||% 0), dispersion)
+  information <- family$information(
+    reference$whole + (design$offset %||% 0),
+    dispersion
+  )
   weights <- row_weights(design) * (design$trials %||% 1) * information
   root <- sqrt(pmax(weights, 1e-8 * mean(weights)))
   role <- design$columns$role
   x <- standard_columns(design) * root
-  flat <- qr.Q(qr(cbind(if (design$intercept) root, x[, role == "flat", drop = FALSE])))
+  flat <- qr.Q(qr(cbind(
+    if (design$intercept) root,
+    x[, role == "flat", drop = FALSE]
+  )))
   rest <- function(x) x - flat %*% crossprod(flat, x)
   terms <- column_terms(design)[role == "penalised"]
   list(
@@ -87,25 +107,47 @@ search_path <- function(fit, reference, space, steps) {
   held <- reference$held
   found <- .Call(
     ffi_search_forward,
-    list(x = space$x, targets = space$targets, term = space$term - 1L, terms = length(space$terms), row = c(0L, held - 1L), steps = steps)
+    list(
+      x = space$x,
+      targets = space$targets,
+      term = space$term - 1L,
+      terms = length(space$terms),
+      row = c(0L, held - 1L),
+      steps = steps
+    )
   )
   order <- found$order[, 1]
   # Each row's log density at a prediction less `residuals`, less that at it.
   loss <- function(rows, prediction, residuals) {
     own <- take_design_rows(design[names(design) != "x"], rows)
     density <- function(eta) {
-      response_family(design)$log_density(own$y, eta + (own$offset %||% 0), space$dispersion, own$trials)
+      response_family(design)$log_density(
+        own$y,
+        eta + (own$offset %||% 0),
+        space$dispersion,
+        own$trials
+      )
     }
-    row_weights(own) * (density(prediction - residuals / space$root[rows]) - density(prediction))
+    row_weights(own) *
+      (density(prediction - residuals / space$root[rows]) - density(prediction))
   }
-  gaps <- loss(held, reference$without[cbind(held, seq_along(held))], t(found$residuals[, -1, drop = FALSE]))
+  gaps <- loss(
+    held,
+    reference$without[cbind(held, seq_along(held))],
+    t(found$residuals[, -1, drop = FALSE])
+  )
   total <- colSums(gaps)
   rows <- which(row_weights(design) > 0)
   if (length(held) < length(rows)) {
     # The rows that were left out show how much the others' own fits flatter them.
-    residuals <- vapply(0:steps, function(size) projection_residual(space, order[seq_len(size)]), reference$whole)
+    residuals <- vapply(
+      0:steps,
+      function(size) projection_residual(space, order[seq_len(size)]),
+      reference$whole
+    )
     own <- loss(rows, reference$whole[rows], residuals[rows, , drop = FALSE])
-    total <- colSums(own) + length(rows) * colMeans(gaps - own[match(held, rows), , drop = FALSE])
+    total <- colSums(own) +
+      length(rows) * colMeans(gaps - own[match(held, rows), , drop = FALSE])
     gaps <- own
   }
   data.frame(
@@ -113,9 +155,16 @@ search_path <- function(fit, reference, space, steps) {
     term = c(NA, space$terms[order]),
     elpd_diff = total,
     se_diff = sqrt(nrow(gaps)) * apply(gaps, 2, stats::sd),
-    stability = c(NA, vapply(seq_len(steps), function(size) {
-      sum(found$order[seq_len(size), -1] == order[size]) / length(held)
-    }, 0))
+    stability = c(
+      NA,
+      vapply(
+        seq_len(steps),
+        function(size) {
+          sum(found$order[seq_len(size), -1] == order[size]) / length(held)
+        },
+        0
+      )
+    )
   )
 }
 
@@ -126,13 +175,25 @@ equivalent_terms <- function(space, selected) {
   vapply(
     selected,
     function(own) {
-      basis <- qr(space$x[, space$term %in% setdiff(selected, own), drop = FALSE])
+      basis <- qr(space$x[,
+        space$term %in% setdiff(selected, own),
+        drop = FALSE
+      ])
       basis <- qr.Q(basis)[, seq_len(basis$rank), drop = FALSE]
-      target <- space$targets[, 1] - basis %*% crossprod(basis, space$targets[, 1])
+      target <- space$targets[, 1] -
+        basis %*% crossprod(basis, space$targets[, 1])
       squares <- colSums(space$x^2)
       left <- squares - colSums(crossprod(basis, space$x)^2)
-      gain <- c(rowsum(ifelse(left > 1e-8 * squares, c(crossprod(space$x, target))^2 / left, 0), space$term))
-      near <- gain > max(gain[own] - 4, 0.6 * gain[own]) & !seq_along(gain) %in% selected
+      gain <- c(rowsum(
+        ifelse(
+          left > 1e-8 * squares,
+          c(crossprod(space$x, target))^2 / left,
+          0
+        ),
+        space$term
+      ))
+      near <- gain > max(gain[own] - 4, 0.6 * gain[own]) &
+        !seq_along(gain) %in% selected
       toString(utils::head(space$terms[near][order(-gain[near])], 10))
     },
     ""

@@ -15,7 +15,10 @@ as_response <- function(y, family, outcomes = NULL) {
     refuse(y, "y", paste("one numeric response for the", family, "family"))
   }
   if (!regression_families[[family]]$has_sigma) {
-    check_counts(y, paste("A", family, "response must be whole numbers from 0 up"))
+    check_counts(
+      y,
+      paste("A", family, "response must be whole numbers from 0 up")
+    )
   }
   list(family = family, y = as.double(y))
 }
@@ -34,7 +37,11 @@ binomial_response <- function(y, is_text, outcomes) {
   rule <- "A binomial response must be 0 or 1, or cbind(successes, failures)"
   counts <- if (NCOL(y) == 2) y else cbind(y, 1 - y)
   check_counts(counts, rule, y)
-  list(y = as.double(counts[, 1]), trials = unname(rowSums(counts)), outcomes = outcomes)
+  list(
+    y = as.double(counts[, 1]),
+    trials = unname(rowSums(counts)),
+    outcomes = outcomes
+  )
 }
 
 check_counts <- function(counts, rule, given = counts) {
@@ -64,7 +71,11 @@ new_response <- function(design, newdata) {
     fail("New rows' trials can only be found through a formula. Fit with one.")
   }
   response <- design$terms[[2]]
-  check_columns(newdata, intersect(all.vars(response), names(design$source)), "newdata")
+  check_columns(
+    newdata,
+    intersect(all.vars(response), names(design$source)),
+    "newdata"
+  )
   y <- explain_failure(
     eval(response, newdata, environment(design$terms)),
     "`newdata` does not match the fit"

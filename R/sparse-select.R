@@ -85,12 +85,24 @@ plot.selection_path <- function(x, ...) {
       .data$row,
       xmin = .data$elpd_diff - .data$se_diff,
       xmax = .data$elpd_diff + .data$se_diff,
-      colour = factor(.data$selected, c(TRUE, FALSE), c("Selected", "Not selected"))
+      colour = factor(
+        .data$selected,
+        c(TRUE, FALSE),
+        c("Selected", "Not selected")
+      )
     )
   ) +
-    ggplot2::geom_vline(xintercept = 0, colour = "grey40", linetype = "dashed") +
+    ggplot2::geom_vline(
+      xintercept = 0,
+      colour = "grey40",
+      linetype = "dashed"
+    ) +
     ggplot2::geom_pointrange(size = 0.3) +
-    ggplot2::scale_colour_manual(NULL, values = c(safe_colours[["blue"]], "grey55"), drop = FALSE) +
+    ggplot2::scale_colour_manual(
+      NULL,
+      values = c(safe_colours[["blue"]], "grey55"),
+      drop = FALSE
+    ) +
     named_rows(names) +
     ggplot2::labs(
       x = "Held-out log density, less the whole fit's",

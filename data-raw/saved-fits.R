@@ -15,8 +15,15 @@ table$y <- 2 * table$x + rnorm(20)
 fits <- list(
   skill = short(fit_skill, judge),
   sparse = short(fit_sparse, y ~ ., table),
-  multinomial = short(fit_mixture, games, 2),
-  poisson = short(fit_mixture, rpois(20, c(3, 15)), 2)
+  skip = short(fit_skill, judge, attempts = "skip"),
+  binomial = short(fit_sparse, I(y > 0) ~ ., table),
+  point_mass = short(fit_sparse, y ~ ., table, prior_horseshoe(point_mass = TRUE)),
+  multinomial = short(fit_mixture, games, 2, "multinomial"),
+  poisson = short(fit_mixture, rpois(20, c(3, 15)), 2, "poisson"),
+  negative_binomial = short(fit_mixture, rpois(20, c(3, 15))),
+  dirichlet_multinomial = short(fit_mixture, games[1:12, ], 2),
+  categorical = short(fit_mixture, table[c("x", "z", "y")] > 0, 2),
+  gaussian = short(fit_mixture, table[c("x", "z")], 2)
 )
 answers <- lapply(fits, function(fit) {
   list(

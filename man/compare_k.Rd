@@ -14,7 +14,7 @@ compare_k(
   exposure = NULL,
   observations = NULL,
   prior_pi = 1,
-  prior_theta = 1,
+  prior_theta = NULL,
   prior_lambda = NULL,
   ...,
   covariance = NULL
@@ -45,7 +45,8 @@ from \code{\link[=rmultinom]{rmultinom()}}; a message then says so.}
 \item{prior_pi}{Number: the Dirichlet concentration of each weight.}
 
 \item{prior_theta}{Number, or one for each category: the Dirichlet
-concentrations of every \code{theta[k, ]}.}
+concentrations of every \code{theta[k, ]}. By default 1, or down to 0.1 for
+Dirichlet-multinomial counts whose overall shares are very uneven.}
 
 \item{prior_lambda}{Two numbers: the shape and rate of each rate's gamma
 prior. By default it is exponential, with mean \code{max(pmax(x, 1) / exposure)}.}

@@ -13,7 +13,7 @@ fit_mixture(
   exposure = NULL,
   observations = NULL,
   prior_pi = 1,
-  prior_theta = 1,
+  prior_theta = NULL,
   prior_lambda = NULL,
   ...,
   covariance = NULL
@@ -42,7 +42,8 @@ from \code{\link[=rmultinom]{rmultinom()}}; a message then says so.}
 \item{prior_pi}{Number: the Dirichlet concentration of each weight.}
 
 \item{prior_theta}{Number, or one for each category: the Dirichlet
-concentrations of every \code{theta[k, ]}.}
+concentrations of every \code{theta[k, ]}. By default 1, or down to 0.1 for
+Dirichlet-multinomial counts whose overall shares are very uneven.}
 
 \item{prior_lambda}{Two numbers: the shape and rate of each rate's gamma
 prior. By default it is exponential, with mean \code{max(pmax(x, 1) / exposure)}.}
@@ -81,9 +82,10 @@ exist; \code{print()} says when that seems so. The smaller \code{phi} is, the mo
 spread there is. Its prior, \code{1 / sqrt(phi) ~ exponential(4)}, favours none.
 
 For Gaussians, each variable is centred on its median and divided by its median
-absolute deviation, so units do not matter. With \code{d} variables, a covariance is
-then inverse-Wishart with \code{d + 2} degrees of freedom and mean \code{0.5 / k^(2 / d)}
-times the identity, and the mean is normal about 0 with 100 times that
+absolute deviation, times the share of its sd that the other variables leave
+unexplained, so units do not matter. With \code{d} variables, a covariance is then
+inverse-Wishart with \code{d + 2} degrees of freedom and mean 0.7 times the identity
+(0.2 for one variable), and the mean is normal about 0 with 50 times that
 covariance. A diagonal covariance has the one-variable prior for each entry.
 
 Each chain searches for modes, starts in one of the best, and jumps between them

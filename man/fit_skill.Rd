@@ -94,7 +94,7 @@ activity[n]   ~ normal(mu_a + slope_a (form[n] - mu_pf), s_a)
 reach[n]      = form[n] - 0.6 s_try (activity[n] - mu_a)
 popularity[q] ~ normal(slope (d_true[q] - mean(D)), s_b)
 mu_a ~ normal(-1, 2);  slope, slope_a ~ normal(0, 3)
-s_a, s_b ~ half-normal(1.5);  s_try ~ half-normal(1)
+s_a, s_b ~ half-normal(1.5);  s_try ~ half-normal(0.25)
 log(stray) ~ normal(-7, 1)
 }\if{html}{\out{</div>}}
 \itemize{
@@ -111,17 +111,21 @@ each user's spread of difficulties alone, and then held fixed. They are 1
 unless the log has 2,000 records and they predict held-out ones better.
 \item A problem with no record is taken as not on offer. Its difficulty keeps its
 prior, and its popularity is \code{-Inf}.
-\item The priors of \code{s_a} and \code{s_b} are multiplied by \code{exp(-(0.3 / s)^8)}, and that
-of \code{s_try} by \code{exp(-(0.035 / s)^8)}, which keeps them off zero.
+\item The priors of \code{s_a} and \code{s_b} are multiplied by \code{exp(-(0.3 / s)^8)}, which
+keeps them off zero. So are those of \code{s_pf} and \code{s_try}, with 0.08 and 0.035
+for 0.3.
 }
 
-In a log of solves alone, \code{s_try} is \code{sigma}. If the log has failures, a record
+In a log of solves alone, or with every failure, \code{sigma} is \code{s_try}. If the log has some failures, a record
 is a solve with odds \code{p / (q_shown (1 - p))}, where
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{p = F((accuracy[n] - d_true[q]) / sigma)     the chance of success
 accuracy[n] ~ normal(pf[n], 0.3 s_pf)
 q_shown ~ beta(2, 1)      the chance that a failure is submitted
 }\if{html}{\out{</div>}}
+
+A few dozen users and problems say little about so many parameters. Such a fit
+can take ten seconds, and may report that it has not converged.
 
 \code{q_skip} is derived: the chance of leaving an easy problem untouched.
 

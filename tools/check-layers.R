@@ -4,7 +4,9 @@
 
 rows <- grep("^\\| `(R|src)/", readLines("CONTRIBUTING.md"), value = TRUE)
 cells <- lapply(strsplit(rows, "|", fixed = TRUE), trimws)
-quoted <- function(text) gsub("`", "", regmatches(text, gregexpr("`[^`]+`", text))[[1]])
+quoted <- function(text) {
+  gsub("`", "", regmatches(text, gregexpr("`[^`]+`", text))[[1]])
+}
 layers <- vapply(cells, `[`, "", 3)
 globs <- lapply(cells, function(row) quoted(row[2]))
 allowed <- lapply(cells, function(row) strsplit(row[5], ", ")[[1]])
@@ -42,12 +44,17 @@ for (file in setdiff(files, in_r)) {
 faults <- sprintf("%s is in no row of the table.", files[is.na(layer_of)])
 for (file in files[!is.na(layer_of)]) {
   own <- layer_of[[file]]
-  wrong <- uses[[file]][!layers[layer_of[uses[[file]]]] %in% c(layers[own], allowed[[own]])]
+  wrong <- uses[[file]][
+    !layers[layer_of[uses[[file]]]] %in% c(layers[own], allowed[[own]])
+  ]
   faults <- c(faults, sprintf("%s may not use %s.", file, wrong))
 }
 for (row in seq_along(rows)) {
   later <- setdiff(allowed[[row]], c("nothing", layers[seq_len(row - 1)]))
-  faults <- c(faults, sprintf("%s uses %s, which is not above it.", layers[row], later))
+  faults <- c(
+    faults,
+    sprintf("%s uses %s, which is not above it.", layers[row], later)
+  )
 }
 
 # A file that is included by what it includes is never peeled off.
@@ -61,10 +68,15 @@ for (file in grep("\\.c$", names(graph), value = TRUE)) {
 }
 repeat {
   leaves <- !vapply(graph, function(own) any(own %in% names(graph)), NA)
-  if (!any(leaves)) break
+  if (!any(leaves)) {
+    break
+  }
   graph <- graph[!leaves]
 }
-faults <- c(faults, sprintf("%s is in, or behind, a circle of includes.", names(graph)))
+faults <- c(
+  faults,
+  sprintf("%s is in, or behind, a circle of includes.", names(graph))
+)
 
 writeLines(faults)
 quit(status = length(faults) > 0)

@@ -31,24 +31,60 @@ peer_rate <- function(code, draws) {
 }
 samplers <- list(
   hmcfit = function(data, seed) {
-    time <- system.time(fit <- suppressWarnings(
-      fit_sparse(data$x, data$y, stan_prior, family = data$family, seed = seed, cores = 1)
-    ))
+    time <- system.time(
+      fit <- suppressWarnings(
+        fit_sparse(
+          data$x,
+          data$y,
+          stan_prior,
+          family = data$family,
+          seed = seed,
+          cores = 1
+        )
+      )
+    )
     min(summary(fit, c("beta", "tau"))$summary[, "n_eff"]) / cpu_seconds(time)
   },
   Stan = function(data, seed) {
-    run <- stan_run(program, stan_family_data(data), c("num_warmup=300", "num_samples=700"), seed)
+    run <- stan_run(
+      program,
+      stan_family_data(data),
+      c("num_warmup=300", "num_samples=700"),
+      seed
+    )
     smallest_ess(run$draws[grep("^beta|^tau$", names(run$draws))]) / run$seconds
   },
   bayesreg = function(data, seed) {
     peer_rate(
-      bayesreg::bayesreg(y ~ ., data.frame(y = factor(data$y), data$x), "logistic", "hs", n.samples = 2000, burnin = 300, thin = 1, n.cores = 1),
+      bayesreg::bayesreg(
+        y ~ .,
+        data.frame(y = factor(data$y), data$x),
+        "logistic",
+        "hs",
+        n.samples = 2000,
+        burnin = 300,
+        thin = 1,
+        n.cores = 1
+      ),
       function(fit) cbind(t(fit$beta), c(fit$tau2))
     )
   },
   rstanarm = function(data, seed) {
     peer_rate(
-      rstanarm::stan_glm(y ~ x, binomial, data[c("x", "y")], prior = rstanarm::hs(global_scale = 2 / sqrt(nrow(data$x)), slab_scale = 2), chains = 1, iter = 600, adapt_delta = 0.8, seed = seed, refresh = 0),
+      rstanarm::stan_glm(
+        y ~ x,
+        binomial,
+        data[c("x", "y")],
+        prior = rstanarm::hs(
+          global_scale = 2 / sqrt(nrow(data$x)),
+          slab_scale = 2
+        ),
+        chains = 1,
+        iter = 600,
+        adapt_delta = 0.8,
+        seed = seed,
+        refresh = 0
+      ),
       as.matrix
     )
   }
@@ -57,7 +93,9 @@ samplers <- list(
 set.seed(1)
 problems <- c(
   real_sets[1:2],
-  list("binomial 100 x 300" = simulate_family("binomial", 100, 300, c(2, -1.5, 1))),
+  list(
+    "binomial 100 x 300" = simulate_family("binomial", 100, 300, c(2, -1.5, 1))
+  ),
   sapply(other_families, simulate_family, n = 500, p = 30, simplify = FALSE)
 )
 rates <- sapply(problems, function(data) {
@@ -73,22 +111,39 @@ rates <- sapply(problems, function(data) {
   )
 })
 rownames(rates) <- names(samplers)
-print(round(rbind(rates, ratio = rates[1, ] / apply(rates[-1, ], 2, max, na.rm = TRUE)), 1))
+print(round(
+  rbind(rates, ratio = rates[1, ] / apply(rates[-1, ], 2, max, na.rm = TRUE)),
+  1
+))
 
 cat("\nLog loss in five folds\n")
-print(round(digits = 3, sapply(real_sets, function(data) {
-  set.seed(1)
-  folds <- sample(rep_len(1:5, length(data$y)))
-  chances <- matrix(0, length(folds), 2, dimnames = list(NULL, c("hmcfit", "glmnet")))
-  for (held in split(seq_along(folds), folds)) {
-    x <- data$x[-held, ]
-    y <- data$y[-held]
-    fit <- suppressWarnings(fit_sparse(x, y, chains = 2, iter = 900, warmup = 150))
-    lasso <- glmnet::cv.glmnet(x, y, family = "binomial")
-    chances[held, ] <- cbind(
-      predict(fit, data$x[held, ]),
-      predict(lasso, data$x[held, ], s = "lambda.min", type = "response")
+print(round(
+  digits = 3,
+  sapply(real_sets, function(data) {
+    set.seed(1)
+    folds <- sample(rep_len(1:5, length(data$y)))
+    chances <- matrix(
+      0,
+      length(folds),
+      2,
+      dimnames = list(NULL, c("hmcfit", "glmnet"))
     )
-  }
-  -colMeans(log(abs(1 - data$y - chances)))
-})))
+    for (held in split(seq_along(folds), folds)) {
+      x <- data$x[-held, ]
+      y <- data$y[-held]
+      fit <- suppressWarnings(fit_sparse(
+        x,
+        y,
+        chains = 2,
+        iter = 900,
+        warmup = 150
+      ))
+      lasso <- glmnet::cv.glmnet(x, y, family = "binomial")
+      chances[held, ] <- cbind(
+        predict(fit, data$x[held, ]),
+        predict(lasso, data$x[held, ], s = "lambda.min", type = "response")
+      )
+    }
+    -colMeans(log(abs(1 - data$y - chances)))
+  })
+))

@@ -1,6 +1,8 @@
 # Real logs and simulated classes, for judges.R and for the tests.
 
-judge_file <- function(name) file.path(Sys.getenv("HMCFIT_DATA"), "judges", name)
+judge_file <- function(name) {
+  file.path(Sys.getenv("HMCFIT_DATA"), "judges", name)
+}
 
 real_judge <- function(name) {
   if (name == "aoj") {
@@ -86,7 +88,11 @@ simulate_class <- function(failures, students = 60, exercises = 80) {
       which(streak >= sample(2:4, 1)),
       ceiling(length(tried) * if (slow[n]) runif(1, 0.5, 1) else 1)
     ))
-    data.frame(user = rep(n, length(done)), problem = tried[done], won = won[done])
+    data.frame(
+      user = rep(n, length(done)),
+      problem = tried[done],
+      won = won[done]
+    )
   })
   copiers <- sample(order(skill)[seq_len(students / 3)], 4)
   copied <- data.frame(user = copiers, problem = exercises - 0:3, won = TRUE)
@@ -124,7 +130,10 @@ simulate_exam <- function(people, items, hidden = 0) {
 # The root mean square error on a hidden fifth of the labels.
 hidden_label_error <- function(judge, fit = fit_skill) {
   hidden <- sample(length(judge$label), length(judge$label) / 5)
-  found <- difficulties(fit(part_of(judge, label = replace(judge$label, hidden, NA))))
+  found <- difficulties(fit(part_of(
+    judge,
+    label = replace(judge$label, hidden, NA)
+  )))
   found <- found$difficulty[match(judge$problems[hidden], found$problem)]
   sqrt(mean((found - judge$label[hidden])^2))
 }

@@ -13,7 +13,11 @@ report <- function(title, table) {
   print(round(table, 3))
 }
 
-logs <- sapply(c("aoj", "codeforces", "cf2019", "boj"), real_judge, simplify = FALSE)
+logs <- sapply(
+  c("aoj", "codeforces", "cf2019", "boj"),
+  real_judge,
+  simplify = FALSE
+)
 codeforces <- well_known(logs$codeforces, 20)
 cf2019 <- well_known(logs$cf2019, 10)
 report("Split halves", sapply(logs, split_halves, fit = short_fit))
@@ -29,13 +33,22 @@ report(
   "Spearman with the outside measure",
   sapply(names(rated), function(name) {
     judge <- rated[[name]]
-    skills <- function(judge) with(ranking(short_fit(judge)), setNames(skill, user))
+    skills <- function(judge) {
+      with(ranking(short_fit(judge)), setNames(skill, user))
+    }
     scores <- c(
       simple_rules(judge),
-      list(default = skills(judge), no_labels = skills(part_of(judge, label = NA * judge$label)))
+      list(
+        default = skills(judge),
+        no_labels = skills(part_of(judge, label = NA * judge$label))
+      )
     )
     outside <- outside_measure(sub(",.*", "", name))
-    vapply(scores, function(score) cor(score, outside[names(score)], method = "spearman"), 0)
+    vapply(
+      scores,
+      function(score) cor(score, outside[names(score)], method = "spearman"),
+      0
+    )
   })
 )
 
@@ -53,15 +66,25 @@ report(
       exam <- simulate_exam(200, 60, hidden)
       table <- ranking(short_fit(skill_data(exam$answers)), min_solved = 0)
       skill <- table$skill[order(as.integer(table$user))]
-      c(marks = cor(colMeans(exam$answers, na.rm = TRUE), exam$skill), default = cor(skill, exam$skill))
+      c(
+        marks = cor(colMeans(exam$answers, na.rm = TRUE), exam$skill),
+        default = cor(skill, exam$skill)
+      )
     }))
   })
 )
 
 solves <- list(aoj = logs$aoj, codeforces = codeforces)
-report("Error in hidden labels", sapply(solves, hidden_label_error, fit = short_fit))
+report(
+  "Error in hidden labels",
+  sapply(solves, hidden_label_error, fit = short_fit)
+)
 report(
   "AUC for hidden solves",
-  sapply(c(solves, whole = list(logs$codeforces)), hidden_solve_auc, fit = short_fit)
+  sapply(
+    c(solves, whole = list(logs$codeforces)),
+    hidden_solve_auc,
+    fit = short_fit
+  )
 )
 report("Planted mislabels", sapply(solves, planted_mislabels, fit = short_fit))

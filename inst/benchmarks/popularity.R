@@ -48,14 +48,39 @@ run <- stan_run(
 ess <- smallest_ess(run$draws[!grepl("__$", names(run$draws))])
 cat(sprintf("100 x 60 in Stan: %.2f a second\n", ess / run$seconds))
 
-for (name in strsplit(Sys.getenv("LOGS", "icpc aoj boj codeforces cf2019"), " ")[[1]]) {
-  judge <- if (name == "icpc") read_solves(judge_file("icpc_ecfinal_runs.json")) else real_judge(name)
+for (name in strsplit(
+  Sys.getenv("LOGS", "icpc aoj boj codeforces cf2019"),
+  " "
+)[[1]]) {
+  judge <- if (name == "icpc") {
+    read_solves(judge_file("icpc_ecfinal_runs.json"))
+  } else {
+    real_judge(name)
+  }
   first <- summary(timed(paste(name, "default"), judge, seed = 1), "pf")$summary
   if (name %in% c("aoj", "cf2019")) {
-    timed(paste(name, "post"), judge, attempts = "skip", seed = 1, iter = 1200, warmup = 200)
+    timed(
+      paste(name, "post"),
+      judge,
+      attempts = "skip",
+      seed = 1,
+      iter = 1200,
+      warmup = 200
+    )
   }
-  again <- suppressWarnings(fit_skill(judge, chains = 2, iter = 500, warmup = 200, seed = 2))
+  again <- suppressWarnings(fit_skill(
+    judge,
+    chains = 2,
+    iter = 500,
+    warmup = 200,
+    seed = 2
+  ))
   second <- summary(again, "pf")$summary
-  z <- (first[, "mean"] - second[, "mean"]) / sqrt(first[, "se_mean"]^2 + second[, "se_mean"]^2)
-  cat(sprintf("  Two seeds' skills, in Monte Carlo errors: sd %.2f, largest %.1f\n", sd(z), max(abs(z))))
+  z <- (first[, "mean"] - second[, "mean"]) /
+    sqrt(first[, "se_mean"]^2 + second[, "se_mean"]^2)
+  cat(sprintf(
+    "  Two seeds' skills, in Monte Carlo errors: sd %.2f, largest %.1f\n",
+    sd(z),
+    max(abs(z))
+  ))
 }

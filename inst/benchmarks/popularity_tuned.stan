@@ -40,10 +40,11 @@ model {
   popularity ~ normal(slope * d_true, s_b);
   mu_pf ~ std_normal();
   s_pf ~ std_normal();
-  sigma ~ std_normal();
+  sigma ~ normal(0, 0.25);
   mu_a ~ normal(-1, 2);
   [slope, slope_a] ~ normal(0, 3);
   [s_a, s_b] ~ normal(0, 1.5);
   log_stray ~ normal(-7, 1);
-  target += -(0.3 / s_a) ^ 8 - (0.3 / s_b) ^ 8 - (0.035 / sigma) ^ 8;
+  target += -(0.3 / s_a) ^ 8 - (0.3 / s_b) ^ 8 - (0.035 / sigma) ^ 8
+    - (0.08 / s_pf) ^ 8;
 }

@@ -15,15 +15,27 @@ truths <- list(
 wide_checks <- function(p, beta, seed) {
   set.seed(seed)
   x <- matrix(rnorm(1100 * p), 1100)
-  y <- drop(x[, seq_along(beta)] %*% (beta * (-1)^seq_along(beta))) + rnorm(1100)
+  y <- drop(x[, seq_along(beta)] %*% (beta * (-1)^seq_along(beta))) +
+    rnorm(1100)
   table <- data.frame(y, x)
-  fit <- suppressWarnings(fit_sparse(y ~ ., table[1:100, ], chains = 2, iter = 700, warmup = 200))
+  fit <- suppressWarnings(fit_sparse(
+    y ~ .,
+    table[1:100, ],
+    chains = 2,
+    iter = 700,
+    warmup = 200
+  ))
   new <- table[-(1:100), ]
   bounds <- predict(fit, new, interval = "prediction")
-  estimate <- suppressWarnings(loo::loo(fit, refits = 3))$estimates["elpd_loo", ]
+  estimate <- suppressWarnings(loo::loo(fit, refits = 3))$estimates[
+    "elpd_loo",
+  ]
   on_new <- 100 * mean(log(colMeans(exp(rstantools::log_lik(fit, new)))))
   c(
-    sigma_held = prod(quantile(extract(fit, "sigma")$sigma, c(0.025, 0.975)) - 1) < 0,
+    sigma_held = prod(
+      quantile(extract(fit, "sigma")$sigma, c(0.025, 0.975)) - 1
+    ) <
+      0,
     new_held = mean(new$y > bounds[, "lwr"] & new$y < bounds[, "upr"]),
     rmse = sqrt(mean((new$y - bounds[, "fit"])^2)),
     loo_error_in_se = (estimate[[1]] - on_new) / estimate[[2]]
@@ -31,16 +43,23 @@ wide_checks <- function(p, beta, seed) {
 }
 for (p in c(500, 2000)) {
   cat("\n", p, "columns\n")
-  print(round(digits = 3, sapply(truths, function(beta) {
-    rowMeans(sapply(sets, wide_checks, p = p, beta = beta))
-  })))
+  print(round(
+    digits = 3,
+    sapply(truths, function(beta) {
+      rowMeans(sapply(sets, wide_checks, p = p, beta = beta))
+    })
+  ))
 }
 
 # A neighbour of a true column stands in for it.
 judge_selection <- function(chosen, true) {
   near <- abs(outer(chosen, true, `-`)) <= 1
   found <- sum(colSums(near) > 0)
-  c(exact = found == length(true) && length(chosen) == found, found = found, false = length(chosen) - found)
+  c(
+    exact = found == length(true) && length(chosen) == found,
+    found = found,
+    false = length(chosen) - found
+  )
 }
 compare_selection <- function(n, p, rho, seed) {
   set.seed(seed)
@@ -55,30 +74,72 @@ compare_selection <- function(n, p, rho, seed) {
     reformulate(names(table)[-1], "y"),
     gaussian(),
     ref_predfun = function(fit, newdata = NULL) {
-      x <- if (is.null(newdata)) data$x else as.matrix(newdata[names(table)[-1]])
+      x <- if (is.null(newdata)) {
+        data$x
+      } else {
+        as.matrix(newdata[names(table)[-1]])
+      }
       cbind(1, x) %*% t(fit[, -ncol(fit)])
     },
-    extract_model_data = function(object, newdata, wrhs = NULL, orhs = NULL, extract_y = TRUE) {
+    extract_model_data = function(
+      object,
+      newdata,
+      wrhs = NULL,
+      orhs = NULL,
+      extract_y = TRUE
+    ) {
       rows <- NROW(if (is.null(newdata)) table else newdata)
-      list(y = if (extract_y) data$y, weights = rep(1, rows), offset = numeric(rows))
+      list(
+        y = if (extract_y) data$y,
+        weights = rep(1, rows),
+        offset = numeric(rows)
+      )
     },
     dis = draws[, "sigma"],
     cvfun = identity
   )
-  theirs <- system.time(search <- suppressWarnings(
-    projpred::cv_varsel(reference, nterms_max = 8, verbose = FALSE, seed = seed)
-  ))
+  theirs <- system.time(
+    search <- suppressWarnings(
+      projpred::cv_varsel(
+        reference,
+        nterms_max = 8,
+        verbose = FALSE,
+        seed = seed
+      )
+    )
+  )
   size <- min(suppressWarnings(projpred::suggest_size(search)), 8, na.rm = TRUE)
   susie <- susieR::susie(data$x, data$y)
   index <- function(names) match(names, names(table)[-1])
   rbind(
-    hmcfit = c(judge_selection(index(chosen), data$at), seconds = cpu_seconds(ours)),
-    projpred = c(judge_selection(index(projpred::solution_terms(search)[seq_len(size)]), data$at), cpu_seconds(theirs)),
-    susieR = c(judge_selection(vapply(susie$sets$cs, function(set) set[which.max(susie$pip[set])], 0), data$at), NA)
+    hmcfit = c(
+      judge_selection(index(chosen), data$at),
+      seconds = cpu_seconds(ours)
+    ),
+    projpred = c(
+      judge_selection(
+        index(projpred::solution_terms(search)[seq_len(size)]),
+        data$at
+      ),
+      cpu_seconds(theirs)
+    ),
+    susieR = c(
+      judge_selection(
+        vapply(susie$sets$cs, function(set) set[which.max(susie$pip[set])], 0),
+        data$at
+      ),
+      NA
+    )
   )
 }
 for (case in list(c(100, 30, 0.7), c(80, 200, 0.5))) {
   cat("\nRows, columns, correlation:", case, "\n")
-  found <- lapply(sets, compare_selection, n = case[1], p = case[2], rho = case[3])
+  found <- lapply(
+    sets,
+    compare_selection,
+    n = case[1],
+    p = case[2],
+    rho = case[3]
+  )
   print(round(Reduce(`+`, found) / length(sets), 3))
 }

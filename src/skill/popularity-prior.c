@@ -91,14 +91,24 @@ static double spread_prior(const prior_point *at, size_t coordinate) {
          kept_above(at, coordinate, 0.3);
 }
 
+/* Narrows a half-normal(1) to a half-normal(0.25). A small judge could
+ * otherwise be read as all popularity and no reach, a long ridge that says
+ * nothing. */
+static double narrowed(const prior_point *at, size_t coordinate) {
+  const double excess = 7.5 * square(at->scale[coordinate]);
+  at->gradient[coordinate] -= 2 * excess;
+  return -excess;
+}
+
 double popularity_hyperprior(const prior_point *at) {
   const popularity_model *own = at->judge->own;
-  const double total = normal_prior(at, own->mu_a, -1, 2) +
-                       normal_prior(at, own->slope_a, 0, 3) +
-                       normal_prior(at, own->slope, 0, 3) +
-                       spread_prior(at, own->s_a) + spread_prior(at, own->s_b) +
-                       kept_above(at, own->s_try, 0.035) +
-                       normal_prior(at, own->stray, -7, 1);
+  const double total =
+      normal_prior(at, own->mu_a, -1, 2) +
+      normal_prior(at, own->slope_a, 0, 3) +
+      normal_prior(at, own->slope, 0, 3) + spread_prior(at, own->s_a) +
+      spread_prior(at, own->s_b) + kept_above(at, own->s_try, 0.035) +
+      narrowed(at, own->s_try) + kept_above(at, at->judge->s_pf, 0.08) +
+      normal_prior(at, own->stray, -7, 1);
   if (own->spec.failures != SOME_FAILURES) return total;
   /* q_shown is beta(2, 1), and its coordinate the logit. */
   const double logit = at->x[own->shown];

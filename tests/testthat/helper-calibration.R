@@ -39,7 +39,9 @@ skill_case <- function(..., unrated = FALSE, closed = 0, problems = 8) {
         outer(-p$d_true, p$pf, `+`) / p$sigma
       )
     open <- runif(users * problems) >= closed
-    at <- which(!open | runif(users * problems) < tries & (won | has("skipped")))
+    at <- which(
+      !open | runif(users * problems) < tries & (won | has("skipped"))
+    )
     cells <- data.frame(
       user = col(won)[at],
       problem = row(won)[at],
@@ -104,47 +106,6 @@ sparse_case <- function(prior, rows, columns, defaults = FALSE) {
   }
 }
 
-mixture_case <- function(family, k) {
-  dirichlet <- function(size) proportions(rexp(size))
-  function() {
-    p <- list(pi = dirichlet(k))
-    z <- sample(k, 15, TRUE, p$pi)
-    data <- if (family == "poisson") {
-      p$lambda <- rgamma(k, 2, 0.4)
-      exposure <- rep(1:3, 5)
-      list(x = cbind(rpois(15, p$lambda[z] * exposure)), exposure = exposure)
-    } else {
-      p$theta <- t(replicate(k, dirichlet(3)))
-      list(
-        x = t(vapply(
-          z,
-          function(own) rmultinom(1, 5, p$theta[own, ]),
-          integer(3)
-        ))
-      )
-    }
-    arguments <- c(
-      data,
-      list(k = k, observations = "rows", prior_lambda = c(2, 0.4))
-    )
-    list(
-      fit = function(...) do.call(fit_mixture, c(arguments, list(...))),
-      usable = TRUE,
-      truth = p,
-      # None of these depends on the labels.
-      measure = function(p) {
-        first <- p$lambda %||% p$theta[, 1]
-        c(
-          largest = max(p$pi),
-          mean = sum(p$pi * first),
-          least = min(first),
-          log_lik = sum(log(rowSums(joint_probabilities(p, data))))
-        )
-      }
-    )
-  }
-}
-
 calibration_cases <- function() {
   priors <- c(all_priors, list(prior_horseshoe(global_scale = 0.3)))
   sparse <- function(shape, ...) {
@@ -174,9 +135,22 @@ calibration_cases <- function() {
       "tall: defaults" = sparse_case(prior_horseshoe(), 12, 4, TRUE),
       "wide: flat intercept" = sparse_case(prior_horseshoe(), 7, 10, TRUE),
       "binomial: lasso" = family_case("binomial", 20, 4, prior = prior_lasso),
-      "binomial: point mass, horseshoe+" = family_case("binomial", 12, 30, TRUE, prior_horseshoe_plus),
-      "multinomial" = mixture_case("multinomial", 3),
-      "Poisson" = mixture_case("poisson", 2)
+      "binomial: point mass, horseshoe+" = family_case(
+        "binomial",
+        12,
+        30,
+        TRUE,
+        prior_horseshoe_plus
+      ),
+      "mixture: multinomial" = mixture_case("multinomial", 3),
+      "mixture: Poisson" = mixture_case("poisson", 2),
+      "mixture: negative binomial" = mixture_case("negative_binomial", 2),
+      "mixture: Dirichlet-multinomial" = mixture_case(
+        "dirichlet_multinomial",
+        2
+      ),
+      "mixture: latent classes" = mixture_case("categorical", 3),
+      "mixture: Gaussian" = mixture_case("gaussian", 2)
     ),
     families("tall", 20, 4),
     families("point mass", 12, 30, TRUE),

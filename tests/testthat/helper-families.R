@@ -33,7 +33,9 @@ plain_family_density <- function(fit, p) {
   on <- design$columns$role == "penalised"
   offset <- design$offset %||% 0
   eta <- c(p$alpha + design$x %*% p$beta) + offset
-  sd <- 1 / sqrt((p$tau * p$lambda)^-2 + (p$c %||% Inf)^-2) / apply(design$x, 2, spread)
+  sd <- 1 /
+    sqrt((p$tau * p$lambda)^-2 + (p$c %||% Inf)^-2) /
+    apply(design$x, 2, spread)
   sigma <- p$sigma %||% pseudo_sigma(design)
   unit <- if (is.null(p$sigma)) 1 else spread(design$y - offset)
   sum(
@@ -48,7 +50,13 @@ plain_family_density <- function(fit, p) {
 
 # A calibration case. The prior of tau is absolute, since its usual scale is taken
 # from the response.
-family_case <- function(family, rows, columns, point_mass = FALSE, prior = prior_horseshoe) {
+family_case <- function(
+  family,
+  rows,
+  columns,
+  point_mass = FALSE,
+  prior = prior_horseshoe
+) {
   has_sigma <- family %in% c("gaussian", "student")
   prior <- prior(global_scale = 0.2)
   prior$point_mass <- point_mass
@@ -56,7 +64,9 @@ family_case <- function(family, rows, columns, point_mass = FALSE, prior = prior
     x <- matrix(rnorm(rows * columns), rows) + 1.5 * rnorm(rows)
     x <- sweep(x, 2, sqrt(colMeans(x^2)), `/`)
     lambda <- prior_families[[prior$family]]$draw(columns, prior$df)
-    p <- list(tau = 0.2 * if (point_mass) sqrt(3 / rchisq(1, 3)) else abs(rcauchy(1)))
+    p <- list(
+      tau = 0.2 * if (point_mass) sqrt(3 / rchisq(1, 3)) else abs(rcauchy(1))
+    )
     if (point_mass) {
       p$share <- rbeta(1, 1, max(columns / 20, 1))
       lambda <- lambda * (runif(columns) < p$share)
@@ -65,7 +75,8 @@ family_case <- function(family, rows, columns, point_mass = FALSE, prior = prior
     p$sigma <- if (has_sigma) half_normal(1)
     p$nu <- if (family == "student") 2 + rgamma(1, 2, 0.1)
     p$phi <- if (family == "negative_binomial") rexp(1)^-2
-    p$beta <- rnorm(columns) / sqrt((p$tau * lambda)^-2 + (p[["c"]] %||% Inf)^-2)
+    p$beta <- rnorm(columns) /
+      sqrt((p$tau * lambda)^-2 + (p[["c"]] %||% Inf)^-2)
     if (point_mass && family == "gaussian") {
       part <- rbeta(1, 0.15, 0.5)
       p$omega <- p$sigma * sqrt(part / columns)
@@ -74,7 +85,11 @@ family_case <- function(family, rows, columns, point_mass = FALSE, prior = prior
     }
     eta <- drop(x %*% p$beta)
     y <- suppressWarnings(regression_families[[family]]$random(eta, p, 3))
-    own <- list(family = family, intercept = FALSE, sigma_prior = if (has_sigma) 1 else "jeffreys")
+    own <- list(
+      family = family,
+      intercept = FALSE,
+      sigma_prior = if (has_sigma) 1 else "jeffreys"
+    )
     list(
       fit = function(...) {
         response <- if (family == "binomial") cbind(y, 3 - y) else y
@@ -82,7 +97,13 @@ family_case <- function(family, rows, columns, point_mass = FALSE, prior = prior
       },
       usable = isTRUE(sd(y) > 0 && max(abs(y)) < 1000),
       truth = p,
-      measure = function(p) c(vapply(p, `[`, 0, 1), eta = sum(x[1, ] * p$beta), largest = max(abs(p$beta)))
+      measure = function(p) {
+        c(
+          vapply(p, `[`, 0, 1),
+          eta = sum(x[1, ] * p$beta),
+          largest = max(abs(p$beta))
+        )
+      }
     )
   }
 }

@@ -2,7 +2,9 @@ open_skill_fit <- once(function() {
   unchecked(fit_skill(small_judge(), band = Inf, seed = 1))
 })
 
-counts_fit <- once(function() fit_mixture(InsectSprays$count, 2, seed = 1))
+counts_fit <- once(function() {
+  fit_mixture(InsectSprays$count, 2, "poisson", seed = 1)
+})
 
 # One of each kind, all able to predict.
 each_kind <- function() {

@@ -49,12 +49,18 @@ plain_popularity_prior <- function(p, centre) {
   sum(
     if (!is.null(p$reach)) normal(c(form, p$accuracy), p$pf, 0.3 * p$s_pf),
     normal(p$activity, p$mu_a + p$slope_a * (form - p$mu_pf), p$s_a),
-    normal(p$popularity[offered], p$slope * (p$d_true - centre)[offered], p$s_b),
+    normal(
+      p$popularity[offered],
+      p$slope * (p$d_true - centre)[offered],
+      p$s_b
+    ),
     normal(p$mu_a, -1, 2),
     normal(c(p$slope, p$slope_a), 0, 3),
     normal(c(p$s_a, p$s_b), 0, 1.5),
     wall(c(p$s_a, p$s_b), 0.3),
     wall(s_try, 0.035),
+    wall(p$s_pf, 0.08),
+    normal(s_try, 0, 0.25) - normal(s_try, 0, 1),
     dlnorm(p$stray, -7, 1, log = TRUE),
     if (!is.null(p$q_shown)) normal(p$s_try, 0, 1) + log(p$q_shown)
   )
@@ -73,7 +79,11 @@ plain_popularity_density <- function(fit) {
     p[scales] <- lapply(p[scales], exp)
     p$q_shown <- if (!is.null(p$q_shown)) plogis(p$q_shown)
     p$d_true <- replace(label, free, p$d_true)
-    p$popularity <- replace(0 * p$d_true - Inf, fit$options$offered, p$popularity)
+    p$popularity <- replace(
+      0 * p$d_true - Inf,
+      fit$options$offered,
+      p$popularity
+    )
     sum(plain_popularity_cells(p, fit)) +
       jacobian +
       plain_skill_prior(p, fit$data, fit$options) +
@@ -94,8 +104,12 @@ popularity_truth <- function(label, users, failures) {
   centre <- mean(label)
   p <- list(
     mu_pf = rnorm(1, centre),
-    s_pf = half_normal(1),
-    sigma = walled_half_normal(1, if (failures == "some") 0 else 0.035),
+    s_pf = walled_half_normal(1, 0.08),
+    sigma = if (failures == "some") {
+      half_normal(1)
+    } else {
+      walled_half_normal(0.25, 0.035)
+    },
     mu_a = rnorm(1, -1, 2),
     slope_a = rnorm(1, 0, 3),
     s_a = walled_half_normal(1.5, 0.3),
@@ -106,7 +120,7 @@ popularity_truth <- function(label, users, failures) {
   )
   p$pf <- rnorm(users, p$mu_pf, p$s_pf)
   if (failures == "some") {
-    p$s_try <- walled_half_normal(1, 0.035)
+    p$s_try <- walled_half_normal(0.25, 0.035)
     p$q_shown <- rbeta(1, 2, 1)
     p$accuracy <- rnorm(users, p$pf, 0.3 * p$s_pf)
   }
@@ -124,7 +138,10 @@ popularity_case <- function(failures, users = 44, problems = 40) {
   label <- seq(0, 1.1, length.out = problems)
   function() {
     p <- popularity_truth(label, users, failures)
-    chances <- plain_record_chances(p, list(link = "logit", failures = failures))
+    chances <- plain_record_chances(
+      p,
+      list(link = "logit", failures = failures)
+    )
     at <- which(rexp(users * problems) < chances$rate)
     cells <- data.frame(
       user = col(chances$rate)[at],
@@ -156,7 +173,14 @@ popularity_case <- function(failures, users = 44, problems = 40) {
 judge_checks <- once(function() benchmark_code("judge-data.R"))
 
 brief_fit <- function(judge, ...) {
-  unchecked(fit_skill(judge, ..., chains = 2, iter = 250, warmup = 100, seed = 1))
+  unchecked(fit_skill(
+    judge,
+    ...,
+    chains = 2,
+    iter = 250,
+    warmup = 100,
+    seed = 1
+  ))
 }
 
 # Two eras, whose users mostly keep to their own problems.

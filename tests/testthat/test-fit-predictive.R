@@ -73,7 +73,7 @@ test_that("simulate()'s seed leaves R's stream alone", {
 test_that("loo() and kfold() agree with the closed form for one Poisson", {
   skip_without("loo")
   x <- c(3, 5, 2, 7, 4, 4, 6, 1)
-  fit <- fit_mixture(x, 1, prior_lambda = c(2, 0.5), seed = 1)
+  fit <- post_mixture(x, 1, prior_lambda = c(2, 0.5), seed = 1)
   exact <- dnbinom(x, 2 + sum(x) - x, 7.5 / 8.5, log = TRUE)
   estimate <- loo::loo(fit)$pointwise
   expect_lt(
@@ -122,6 +122,6 @@ test_that("compare_k() prefers two rates for earthquakes, and takes weights", {
   days <- rep(notices$deaths, notices$days)
   table <- compare_k(notices$deaths, 1:2, weights = notices$days, seed = 1)
   expect_identical(compare_k(days, 1:2, seed = 1), table)
-  whole <- loo::loo(fit_mixture(days, 1, seed = 1))$estimates["elpd_loo", ]
+  whole <- loo::loo(post_mixture(days, 1, seed = 1))$estimates["elpd_loo", ]
   expect_equal(c(table$elpd[1], table$se[1]), unname(whole))
 })

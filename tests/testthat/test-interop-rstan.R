@@ -7,7 +7,7 @@ shape <- function(x) {
 
 test_that("every accessor has the shape that it has for a real stanfit", {
   theirs <- stan_dice_fit()
-  ours <- fit_mixture(dice, 2, iter = 2000, seed = 1)
+  ours <- post_mixture(dice, 2, iter = 2000, seed = 1)
   upars <- seq(-1, 1, length.out = 11)
   accessors <- list(
     summary = function(fit) rstan::summary(fit),
@@ -66,8 +66,11 @@ test_that("as_stanfit() is a real stanfit with the same draws", {
 test_that("columns that an algorithm lacks are NA", {
   expect_true(all(is.na(get_sampler_params(cars_fit())[[1]])))
   blocks <- colSums(is.na(get_sampler_params(small_skill_fit())[[2]]))
-  expect_identical(names(blocks)[blocks == 0], c("accept_stat__", "divergent__"))
-  nuts <- unchecked(fit_mixture(dice, 2, algorithm = "nuts", iter = 100))
+  expect_identical(
+    names(blocks)[blocks == 0],
+    c("accept_stat__", "divergent__")
+  )
+  nuts <- unchecked(post_mixture(dice, 2, algorithm = "nuts", iter = 100))
   expect_false(anyNA(get_sampler_params(nuts)[[1]]))
 })
 

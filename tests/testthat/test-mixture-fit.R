@@ -11,7 +11,7 @@ test_that("simulate_dice() repeats the post's four calls", {
     )
   )
   expect_equal(t(games), dice, ignore_attr = TRUE)
-  expect_message(fit <- fit_mixture(games, 2, seed = 1), "40 columns")
+  expect_message(fit <- post_mixture(games, 2, seed = 1), "40 columns")
   expect_identical(fit$draws, dice_fit()$draws)
   expect_equal(predict(fit, games[, 1:3]), mixture_membership(fit)[1:3, ])
   expect_refusal(fit_mixture(diag(3) + 1, 2), "observations = ")
@@ -19,10 +19,10 @@ test_that("simulate_dice() repeats the post's four calls", {
 
 test_that("bad counts are refused with their place", {
   expect_refusal(
-    fit_mixture(replace(dice, 42, -1), 2),
+    post_mixture(replace(dice, 42, -1), 2),
     "negative: -1 in row 2, column 2"
   )
-  expect_refusal(fit_mixture(c(1, 2.5), 2), "fractional")
+  expect_refusal(post_mixture(c(1, 2.5), 2), "fractional")
   expect_refusal(fit_mixture(c(1, NA), 2), "missing")
   expect_refusal(fit_mixture(c(1, Inf), 2), "too large")
   expect_refusal(
@@ -36,7 +36,7 @@ test_that("bad counts are refused with their place", {
 })
 
 test_that("one component has its conjugate posterior", {
-  fit <- fit_mixture(dice, 1, seed = 1)
+  fit <- post_mixture(dice, 1, seed = 1)
   expect_means(as.array(fit, "theta"), (colSums(dice) + 1) / 806)
   expect_true(all(extract(fit, "pi")$pi == 1))
 })

@@ -123,7 +123,7 @@ test_that("multinomial posteriors match exact enumeration", {
           log_beta(rep(alpha, 3)) +
           sum(lfactorial(rowSums(own)), -lfactorial(own))
       },
-      function(fit) mixture_log_lik(fit, new_counts(fit$data, x[6, ], NULL))
+      function(fit) mixture_log_lik(fit, new_observations(fit$data, x[6, ], NULL))
     )
   }
 })
@@ -142,14 +142,14 @@ test_that("Poisson posteriors match exact enumeration", {
         shape * log(1 / 9 + sum(exposure[rows])) +
         sum(x[rows] * log(exposure[rows]) - lfactorial(x[rows]))
     },
-    function(fit) mixture_log_lik(fit, new_counts(fit$data, x[7], exposure[7]))
+    function(fit) mixture_log_lik(fit, new_observations(fit$data, x[7], exposure[7]))
   )
 })
 
 test_that("large frequency weights give NUTS's posterior", {
   days <- round(5000 * (0.3 * dpois(0:25, 3) + 0.7 * dpois(0:25, 9)))
   fits <- lapply(c("auto", "nuts"), function(algorithm) {
-    fit_mixture(
+    post_mixture(
       0:25,
       2,
       weights = days,
@@ -163,7 +163,7 @@ test_that("large frequency weights give NUTS's posterior", {
     as.array(fits[[2]], c("lambda", "pi"))
   )
   expect_identical(
-    as.array(fit_mixture(rep(0:25, days), 2, iter = 6000, seed = 1), "lambda"),
+    as.array(post_mixture(rep(0:25, days), 2, iter = 6000, seed = 1), "lambda"),
     as.array(fits[[1]], "lambda")
   )
 })
@@ -172,11 +172,11 @@ test_that("the dice come out right, and the same way, for 20 seeds", {
   truth <- attr(dice, "truth")
   ideal <- joint_probabilities(
     list(pi = c(0.75, 0.25), theta = attr(dice, "theta")),
-    list(x = dice)
+    list(family = "multinomial", x = dice)
   )
   ideal_errors <- sum(max.col(ideal) != as.integer(truth))
   for (seed in 1:20) {
-    fit <- fit_mixture(dice, 2, seed = seed)
+    fit <- post_mixture(dice, 2, seed = seed)
     expect_lte(convergence(fit)$rhat, 1.01)
     # Estimating the dice may cost up to a binomial sd more errors.
     expect_lte(
@@ -191,13 +191,13 @@ test_that("the real data sets sit near their maximum likelihood", {
     table <- summary(fit, name)$summary
     expect_true(all(values > table[, "2.5%"] & values < table[, "97.5%"]))
   }
-  quakes <- fit_mixture(read_mixture("earthquakes")$count, 2, seed = 1)
+  quakes <- post_mixture(read_mixture("earthquakes")$count, 2, seed = 1)
   expect_near(quakes, c("lambda", "pi"), c(15.777, 26.840, 0.676, 0.324))
   notices <- read_mixture("death_notices")
-  notices <- fit_mixture(notices$deaths, 2, weights = notices$days, seed = 1)
+  notices <- post_mixture(notices$deaths, 2, weights = notices$days, seed = 1)
   expect_near(notices, c("lambda", "pi"), c(1.256, 2.663, 0.360, 0.640))
   expect_near(
-    fit_mixture(read_mixture("water_level"), 3, seed = 1),
+    post_mixture(read_mixture("water_level"), 3, seed = 1),
     "pi",
     c(0.437, 0.396, 0.166)
   )
@@ -206,7 +206,7 @@ test_that("the real data sets sit near their maximum likelihood", {
 test_that("Hamilton's papers are one component for 20 seeds", {
   papers <- read_mixture("federalist")
   for (seed in 1:20) {
-    clusters <- mixture_clusters(fit_mixture(papers[-(1:2)], 2, seed = seed))
+    clusters <- mixture_clusters(post_mixture(papers[-(1:2)], 2, seed = seed))
     expect_identical(unname(clusters == 1), papers$author %in% "Hamilton")
   }
 })

@@ -11,7 +11,7 @@ separated_fit <- function(k) {
       integer(k + 1)
     ))
   )
-  unchecked(fit_mixture(x, k, iter = 200, seed = 1))
+  unchecked(post_mixture(x, k, iter = 200, seed = 1))
 }
 
 test_that("every method undoes planted permutations", {
@@ -88,7 +88,7 @@ test_that("each method agrees with label.switching", {
 
 test_that("Stephens's method agrees where components overlap", {
   skip_if_not_installed("label.switching")
-  fit <- unchecked(fit_mixture(dice, 2, iter = 400, seed = 1))
+  fit <- unchecked(post_mixture(dice, 2, iter = 400, seed = 1))
   theirs <- label.switching::stephens(label_switching_args(fit)$p)$permutations
   expect_same_labels(find_permutations(fit, "stephens"), theirs)
 })
@@ -103,7 +103,7 @@ switched_dice <- once(function() {
     2
   )
   expect_warning(
-    fit <- fit_mixture(dice, 2, relabel = "none", init = init, seed = 1),
+    fit <- post_mixture(dice, 2, relabel = "none", init = init, seed = 1),
     "label switching.*relabel_mixture"
   )
   fit
@@ -140,7 +140,7 @@ test_that("the post's own lines work", {
 })
 
 test_that("ordering says when its coordinate does not separate", {
-  fit <- fit_mixture(cbind(dice, same = 2), 2, seed = 1)
+  fit <- post_mixture(cbind(dice, same = 2), 2, seed = 1)
   expect_warning(
     unchecked(relabel_mixture(fit, "aic", by = "same")),
     class = "hmcfit_poor_ordering"
@@ -156,7 +156,7 @@ test_that("chains in different modes are told apart from label switching", {
     )
   }
   expect_warning(
-    fit_mixture(x, 2, init = init, iter = 400, seed = 1),
+    post_mixture(x, 2, init = init, iter = 400, seed = 1),
     "different modes.*by chain: -?[0-9.]+, "
   )
 })

@@ -24,7 +24,10 @@ test_that("the progress bar says when chains are continued", {
   withr::local_options(cli.progress_show_after = 0, cli.dynamic = TRUE)
   fit <- new_fit("skill_fit", small_judge(), small_skill_fit()$options)
   settings <- sampler_settings(list(refresh = 1, cores = 1), 200)
-  job <- list(init = matrix(NA_real_, get_num_upars(small_skill_fit()), 4), kept = 1)
+  job <- list(
+    init = matrix(NA_real_, get_num_upars(small_skill_fit()), 4),
+    kept = 1
+  )
   shown <- capture_messages(
     run_chains(model_spec(fit), settings, job, function(run, lengths) {
       lengths$thin < 2
@@ -35,8 +38,15 @@ test_that("the progress bar says when chains are continued", {
 
 test_that("the verdict covers tails, divergences, tree depth and energy", {
   expect_output(print(small_skill_fit()), "Block HMC: .*divergence.*\\(tail\\)")
-  fit <- unchecked(update(cars_fit(), algorithm = "nuts", control = list(max_treedepth = 2)))
-  expect_output(print(fit), "NUTS: .*[1-9][0-9]+ transitions at the largest.*E-BFMI")
+  fit <- unchecked(update(
+    cars_fit(),
+    algorithm = "nuts",
+    control = list(max_treedepth = 2)
+  ))
+  expect_output(
+    print(fit),
+    "NUTS: .*[1-9][0-9]+ transitions at the largest.*E-BFMI"
+  )
   spoilt <- function(fit, change) complaints(change(fit))
   expect_match(
     spoilt(cars_fit(), function(fit) {
@@ -56,7 +66,11 @@ test_that("the verdict covers tails, divergences, tree depth and energy", {
 test_that("kfold() and compare_k() name fits that did not converge", {
   skip_without("loo")
   short <- unchecked(update(cars_fit(), iter = 120))
-  expect_warning(loo::kfold(short, K = 2), "fold 1, 2", class = "hmcfit_unconverged")
+  expect_warning(
+    loo::kfold(short, K = 2),
+    "fold 1, 2",
+    class = "hmcfit_unconverged"
+  )
   expect_warning(
     compare_k(InsectSprays$count, 1:2, iter = 60),
     "k = 1, 2",
@@ -73,7 +87,10 @@ test_that("rstan's checks run on NUTS, and otherwise say why not", {
   expect_match(said, "of 400 iterations", all = FALSE)
   gibbs <- as_stanfit(cars_fit())
   expect_false(gibbs@stan_args[[1]]$algorithm == "NUTS")
-  expect_refusal(capture_output(rstan::check_hmc_diagnostics(gibbs)), "do not apply")
+  expect_refusal(
+    capture_output(rstan::check_hmc_diagnostics(gibbs)),
+    "do not apply"
+  )
 })
 
 test_that("the memory guard takes the least limit among a process's groups", {
@@ -95,7 +112,10 @@ test_that("the memory guard takes the least limit among a process's groups", {
 test_that("score_users() matches a plain grid", {
   fit <- open_skill_fit()
   solved <- 1:30 %in% c(2, 3, 9, 14)
-  scored <- score_users(fit, data.frame(user = "a", problem = fit$data$problems[solved]))
+  scored <- score_users(
+    fit,
+    data.frame(user = "a", problem = fit$data$problems[solved])
+  )
   draws <- extract(fit)
   skill <- seq(-0.6, 1.6, by = 0.004)
   tries <- ppoints(60, 0.5)
@@ -105,15 +125,25 @@ test_that("score_users() matches a plain grid", {
       chance <- pnorm(outer(-draws$d_true[t, ], skill, `+`) / draws$sigma[t])
       likelihood <- vapply(
         tries,
-        function(r) exp(colSums(log(replace(1 - r * chance, solved, r * chance[solved])))),
+        function(r) {
+          exp(colSums(log(replace(1 - r * chance, solved, r * chance[solved]))))
+        },
         skill
       )
-      proportions(rowSums(likelihood) * dnorm(skill, draws$mu_pf[t], draws$s_pf[t]))
+      proportions(
+        rowSums(likelihood) * dnorm(skill, draws$mu_pf[t], draws$s_pf[t])
+      )
     },
     skill
   )
   below <- approxfun(skill + 0.002, cumsum(rowMeans(mass)))
-  found <- unlist(scored[c("lower95", "lower50", "skill", "upper50", "upper95")])
+  found <- unlist(scored[c(
+    "lower95",
+    "lower50",
+    "skill",
+    "upper50",
+    "upper95"
+  )])
   # Finer than the Monte Carlo error of 4,000 independent draws.
   expect_lt(max(abs(below(found / 1000) - usual_probs)), 0.5 / sqrt(4000))
 })

@@ -45,7 +45,10 @@ test_that("the tables are the draws' quantiles, in label units", {
   draws <- extract(fit)
   users <- ranking(fit, min_solved = 3)
   at <- match(users$user, fit$data$users)
-  records <- with(fit$data$cells, tapply(problem, factor(user, 1:40), toString, default = ""))
+  records <- with(
+    fit$data$cells,
+    tapply(problem, factor(user, 1:40), toString, default = "")
+  )
   pooled <- function(prob) {
     1000 * ave(apply(draws$pf, 2, quantile, prob), records)[at]
   }

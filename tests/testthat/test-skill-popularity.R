@@ -27,13 +27,20 @@ test_that("density, gradient, log_lik() and predict() match plain R", {
         numeric(size[2])
       )
       cells <- data.frame(user = judge$users[2], problem = judge$problems)
-      expect_equal(predict(fit, cells, "solved"), rowMeans(solved), tolerance = 1e-4)
+      expect_equal(
+        predict(fit, cells, "solved"),
+        rowMeans(solved),
+        tolerance = 1e-4
+      )
     }
   }
 })
 
 test_that("interests are found only where they exist, and enter the density", {
-  judge <- withr::with_seed(1, simulate_judge(160, 300, attempts = "popularity"))
+  judge <- withr::with_seed(
+    1,
+    simulate_judge(160, 300, attempts = "popularity")
+  )
   expect_identical(nrow(find_interests(judge)$users), 1L)
   fit <- quick_default(era_judge())
   interest <- crossprod(fit$options$mix$problems, fit$options$mix$users)
@@ -42,7 +49,10 @@ test_that("interests are found only where they exist, and enter the density", {
   plain <- plain_popularity_density(fit)
   point <- posterior_upars(fit, 10)[[1]]
   some <- round(seq(1, length(point), length.out = 40))
-  slope <- numeric_gradient(function(x) plain(replace(point, some, x)), point[some])
+  slope <- numeric_gradient(
+    function(x) plain(replace(point, some, x)),
+    point[some]
+  )
   on_each_path({
     cells <- colSums(plain_popularity_cells(draw_as_list(fit, 5), fit))
     expect_lt(max(abs(log_lik.hmcfit(fit)[5, ] - cells)), 0.01)
@@ -60,7 +70,7 @@ test_that("blocks and plain NUTS agree", {
       fit <- unchecked(
         fit_skill(judge, algorithm = algorithm, iter = 2400, control = control)
       )
-      fit$draws[, , is.finite(fit$draws[1, 1, ])]
+      fit$draws[,, is.finite(fit$draws[1, 1, ])]
     })
     expect_same_posterior(fits[[1]], fits[[2]])
   }
@@ -75,7 +85,11 @@ test_that("options choose the model", {
     expect_identical(do.call(chosen, option), c("popularity", "logit"))
   }
   expect_identical(chosen(link = "probit"), c("popularity", "probit"))
-  for (option in list(list(band = 200), list(edges = "exact"), list(try_rate = 0.3))) {
+  for (option in list(
+    list(band = 200),
+    list(edges = "exact"),
+    list(try_rate = 0.3)
+  )) {
     expect_identical(do.call(chosen, option), c("skip", "probit"))
   }
   expect_refusal(chosen(attempts = "popularity", edges = "floating"), "no band")
@@ -150,7 +164,10 @@ test_that("with no labels, the scale's wandering is left out of intervals", {
 })
 
 test_that("users with identical records share a rank", {
-  log <- with(small_judge()$cells, data.frame(user = paste0("u", user), problem))
+  log <- with(
+    small_judge()$cells,
+    data.frame(user = paste0("u", user), problem)
+  )
   twin <- transform(log[log$user == "u7", ], user = "twin")
   table <- ranking(brief_fit(skill_data(rbind(log, twin))), min_solved = 0)
   pair <- table[table$user %in% c("u7", "twin"), 1:9]
@@ -172,7 +189,10 @@ test_that("everything works on the default", {
     fit$data,
     data.frame(user = users[cells$user], problem = problems[cells$problem])
   )
-  scored <- score_users(fit, transform(log[log$user %in% known$user, ], user = paste0(user, "b")))
+  scored <- score_users(
+    fit,
+    transform(log[log$user %in% known$user, ], user = paste0(user, "b"))
+  )
   expect_true(all(scored$skill > known$lower50 & scored$skill < known$upper50))
   approximate <- suppressMessages(update(fit, algorithm = "advi", warmup = 0))
   expect_gt(

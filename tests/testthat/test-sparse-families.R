@@ -7,12 +7,26 @@ test_that("each family's density, gradient and log_lik() match plain R", {
       data <- family_data(family, 29, 5)
       weights <- c(0, runif(28, 0.5, 2))
       offset <- rnorm(29, 0, 0.3)
-      fit <- fit_family(data, prior, weights = weights, offset = offset, unpenalized = 2, iter = 20)
-      points <- replicate(3, rnorm(get_num_upars(fit), 0, 0.4), simplify = FALSE)
+      fit <- fit_family(
+        data,
+        prior,
+        weights = weights,
+        offset = offset,
+        unpenalized = 2,
+        iter = 20
+      )
+      points <- replicate(
+        3,
+        rnorm(get_num_upars(fit), 0, 0.4),
+        simplify = FALSE
+      )
       on_each_path({
         gaps <- vapply(
           points,
-          function(u) log_prob(fit, u, FALSE) - plain_family_density(fit, constrain_pars(fit, u)),
+          function(u) {
+            log_prob(fit, u, FALSE) -
+              plain_family_density(fit, constrain_pars(fit, u))
+          },
           0
         )
         expect_lt(diff(range(gaps)), 1e-7)
@@ -25,7 +39,10 @@ test_that("each family's density, gradient and log_lik() match plain R", {
       }
       p <- draw_as_list(fit, 3)
       eta <- c(p$alpha + data$x %*% p$beta) + offset
-      expect_equal(log_lik.hmcfit(fit)[3, ], weights * plain_log_lik(family, data$y, eta, p))
+      expect_equal(
+        log_lik.hmcfit(fit)[3, ],
+        weights * plain_log_lik(family, data$y, eta, p)
+      )
     }
   }
 })
@@ -50,10 +67,22 @@ test_that("exact updates and NUTS agree in each family, tall and wide", {
     for (size in list(c(40, 6), c(12, 14))) {
       data <- family_data(family, size[1], size[2], c(0.8, -0.5), rho = 0.8)
       draws <- lapply(c("auto", "nuts"), function(algorithm) {
-        fit <- fit_family(data, weights = if (size[1] == 40) rep(1:2, 20), algorithm = algorithm, iter = 3000, control = list(adapt_delta = 0.95))
-        scales <- intersect(c("tau", "sigma", "nu", "phi", "c", "share"), names(fit$dims))
+        fit <- fit_family(
+          data,
+          weights = if (size[1] == 40) rep(1:2, 20),
+          algorithm = algorithm,
+          iter = 3000,
+          control = list(adapt_delta = 0.95)
+        )
+        scales <- intersect(
+          c("tau", "sigma", "nu", "phi", "c", "share"),
+          names(fit$dims)
+        )
         eta <- link_drawer(fit, fit$data)(1:12)
-        array(cbind(eta, log(as.matrix(fit, scales))), c(1500, 4, 12 + length(scales)))
+        array(
+          cbind(eta, log(as.matrix(fit, scales))),
+          c(1500, 4, 12 + length(scales))
+        )
       })
       expect_same_posterior(draws[[1]], draws[[2]])
     }
@@ -66,17 +95,30 @@ test_that("each family agrees with Stan", {
   checks <- regression_checks()
   for (family in checks$other_families) {
     data <- family_data(family, 80, 6)
-    stan <- stan_fit("glm_tuned", checks$stan_family_data(data), control = list(adapt_delta = 0.99))
+    stan <- stan_fit(
+      "glm_tuned",
+      checks$stan_family_data(data),
+      control = list(adapt_delta = 0.99)
+    )
     pars <- c("alpha", "beta", "tau")
-    expect_same_posterior(as.array(fit_family(data, checks$stan_prior), pars), as.array(stan, pars = pars))
+    expect_same_posterior(
+      as.array(fit_family(data, checks$stan_prior), pars),
+      as.array(stan, pars = pars)
+    )
   }
 })
 
 test_that("a binary response is binomial, however it is written", {
-  fit <- function(formula, ...) unchecked(fit_sparse(formula, mtcars, ..., iter = 100, seed = 1))
+  fit <- function(formula, ...) {
+    unchecked(fit_sparse(formula, mtcars, ..., iter = 100, seed = 1))
+  }
   usual <- fit(am ~ wt + hp)
   expect_output(print(usual), "logistic")
-  for (same in list(am == 1 ~ wt + hp, factor(am) ~ wt + hp, cbind(am, 1 - am) ~ wt + hp)) {
+  for (same in list(
+    am == 1 ~ wt + hp,
+    factor(am) ~ wt + hp,
+    cbind(am, 1 - am) ~ wt + hp
+  )) {
     expect_identical(coef(fit(same)), coef(usual))
   }
   expect_identical(coef(fit(am ~ wt + hp, family = binomial)), coef(usual))
@@ -88,13 +130,26 @@ test_that("a binary response is binomial, however it is written", {
 
 test_that("a weight of 2 is the row twice, and an offset follows newdata", {
   data <- transform(warpbreaks, hours = rep(1:3, 18), twice = rep(1:2, 27))
-  fit <- function(...) unchecked(fit_sparse(..., family = "poisson", iter = 60, seed = 1))
-  weighted <- fit(breaks ~ wool + tension, data, weights = twice, offset = log(hours))
-  repeated <- fit(breaks ~ wool + tension + offset(log(hours)), data[rep(1:54, data$twice), ])
+  fit <- function(...) {
+    unchecked(fit_sparse(..., family = "poisson", iter = 60, seed = 1))
+  }
+  weighted <- fit(
+    breaks ~ wool + tension,
+    data,
+    weights = twice,
+    offset = log(hours)
+  )
+  repeated <- fit(
+    breaks ~ wool + tension + offset(log(hours)),
+    data[rep(1:54, data$twice), ]
+  )
   point <- seq(-1, 1, length.out = get_num_upars(weighted))
   expect_equal(grad_log_prob(weighted, point), grad_log_prob(repeated, point))
   for (own in list(weighted, repeated, unchecked(update(weighted)))) {
-    expect_equal(predict(own, transform(data, hours = 2 * hours)), 2 * predict(own, data))
+    expect_equal(
+      predict(own, transform(data, hours = 2 * hours)),
+      2 * predict(own, data)
+    )
     expect_refusal(predict(own, warpbreaks), "hours")
   }
   expect_identical(unchecked(update(weighted))$draws, weighted$draws)
@@ -105,16 +160,28 @@ test_that("a weight of 2 is the row twice, and an offset follows newdata", {
 
 test_that("bad responses, weights and terms are refused by name", {
   fit <- function(...) fit_sparse(..., data = mtcars, iter = 10)
-  expect_refusal(fit(mpg ~ wt, family = "poisson"), "whole numbers.*row 3 has 22.8")
+  expect_refusal(
+    fit(mpg ~ wt, family = "poisson"),
+    "whole numbers.*row 3 has 22.8"
+  )
   expect_refusal(fit(gear ~ wt, family = "binomial"), "0 or 1.*row 1 has 4")
   expect_refusal(fit(am ~ wt, family = binomial("probit")), "logit link")
   expect_refusal(fit(mpg ~ wt, weights = wt - 3), "`weights` must be 0 or more")
   expect_refusal(fit(am ~ wt, sigma_prior = 1), "no sigma")
   expect_refusal(fit(mpg ~ wt + (1 | cyl)), "1 \\| cyl.*not supported")
-  expect_refusal(fit(mpg ~ scale(poly(wt, 2))), "scale\\(poly\\(wt, 2\\)\\).*rebuilt")
+  expect_refusal(
+    fit(mpg ~ scale(poly(wt, 2))),
+    "scale\\(poly\\(wt, 2\\)\\).*rebuilt"
+  )
   expect_refusal(fit(mpg ~ hp + I(wt - mean(wt))), "mean\\(wt\\).*rebuilt")
-  expect_refusal(fit(wt > 3 ~ hp + I(wt + 0), unpenalized = 2), "I\\(wt \\+ 0\\).*separates")
-  expect_refusal(fit(I(am * (cyl < 8)) ~ hp + factor(cyl), unpenalized = "factor(cyl)"), "cyl\\)8.*separates")
+  expect_refusal(
+    fit(wt > 3 ~ hp + I(wt + 0), unpenalized = 2),
+    "I\\(wt \\+ 0\\).*separates"
+  )
+  expect_refusal(
+    fit(I(am * (cyl < 8)) ~ hp + factor(cyl), unpenalized = "factor(cyl)"),
+    "cyl\\)8.*separates"
+  )
 })
 
 test_that("a slab keeps a separating column's mean finite", {
@@ -129,10 +196,18 @@ test_that("prediction, shrinkage, selection, loo() and pp_check() work for each"
     data <- family_data(family, 250, 8, c(1, -1))
     fit <- fit_family(data, chains = 2, iter = 500, warmup = 150)
     bounds <- predict(fit, interval = "prediction")
-    expect_gt(mean(data$y >= bounds[, "lwr"] & data$y <= bounds[, "upr"]), 0.95 - z_limit(5) * sqrt(0.05 / 250))
+    expect_gt(
+      mean(data$y >= bounds[, "lwr"] & data$y <= bounds[, "upr"]),
+      0.95 - z_limit(5) * sqrt(0.05 / 250)
+    )
     expect_setequal(order(shrinkage(fit)$kappa)[1:2], data$at)
     expect_identical(select_variables(fit), paste0("x", data$at))
     expect_true(is.finite(loo::loo(fit)$estimates[1]))
-    expect_draws_a_plot(bayesplot::pp_check(fit, "hist", ndraws = 3, binwidth = 1))
+    expect_draws_a_plot(bayesplot::pp_check(
+      fit,
+      "hist",
+      ndraws = 3,
+      binwidth = 1
+    ))
   }
 })

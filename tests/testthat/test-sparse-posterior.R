@@ -5,8 +5,17 @@ test_that("the density and gradient match plain R for each prior and option", {
     lapply(all_priors, function(prior) c(tall, list(prior = prior))),
     list(
       c(wide, list(prior = prior_horseshoe(3), unpenalized = c(2, 5))),
-      c(wide, list(prior = prior_horseshoe(point_mass = FALSE), unpenalized = 2)),
-      c(wide, list(prior = prior_horseshoe_plus(point_mass = FALSE), intercept = FALSE)),
+      c(
+        wide,
+        list(prior = prior_horseshoe(point_mass = FALSE), unpenalized = 2)
+      ),
+      c(
+        wide,
+        list(
+          prior = prior_horseshoe_plus(point_mass = FALSE),
+          intercept = FALSE
+        )
+      ),
       c(tall, list(unpenalized = 1, sigma_prior = 2, standardize = FALSE)),
       c(
         tall,
@@ -93,7 +102,7 @@ test_that("both algorithms match numerical integration at p = 1", {
 log_scales <- function(fit) {
   draws <- as.array(fit, c("kappa", "lp__"), include = FALSE)
   scales <- !grepl("alpha|beta", dimnames(draws)[[3]])
-  draws[, , scales] <- log(draws[, , scales])
+  draws[,, scales] <- log(draws[,, scales])
   draws
 }
 
@@ -104,7 +113,9 @@ test_that("exact updates and NUTS agree, on tall and on wide data", {
   roomy <- c(regression_data(34, 40, beta = 0.5))
   cases <- c(
     lapply(all_priors, function(prior) c(tall, list(prior = prior))),
-    lapply(all_priors, function(prior) c(wide, list(prior = replace(prior, "point_mass", FALSE)))),
+    lapply(all_priors, function(prior) {
+      c(wide, list(prior = replace(prior, "point_mass", FALSE)))
+    }),
     list(c(roomy, list(prior = prior_horseshoe(2))))
   )
   for (case in cases) {
@@ -150,7 +161,7 @@ test_that("the unit of y or of a column changes only that unit", {
     fit_sparse(mpg ~ ., scaled, seed = 2),
     c("beta", "tau", "sigma")
   )
-  draws[, , "beta[5]"] <- draws[, , "beta[5]"] / 1e9
+  draws[,, "beta[5]"] <- draws[,, "beta[5]"] / 1e9
   expect_same_posterior(
     draws / 1e6,
     as.array(cars_fit(), c("beta", "tau", "sigma"))
@@ -182,7 +193,13 @@ test_that("wide data with almost no noise is like any other, or is refused", {
   plain <- prior_horseshoe(5)
   # Once the signals stand clear, sigma follows the size of the noise.
   relative <- lapply(c(1e-2, 1e-4), function(size) {
-    fit <- unchecked(fit_sparse(x, signal + size * noise, plain, iter = 800, seed = 1))
+    fit <- unchecked(fit_sparse(
+      x,
+      signal + size * noise,
+      plain,
+      iter = 800,
+      seed = 1
+    ))
     log(as.array(fit, c("tau", "sigma")) / size)
   })
   expect_same_posterior(relative[[1]], relative[[2]])

@@ -3,7 +3,11 @@ test_that("identical columns share a strong effect, and are reported together", 
   x <- cbind(data$x, data$x[, 1])
   for (weights in list(NULL, rep(1, 100))) {
     fit <- expect_silent(fit_sparse(x, data$y, weights = weights, seed = 1))
-    expect_means(draws_of(fit, "beta", 1) - draws_of(fit, "beta", 6), 0, chains = 4)
+    expect_means(
+      draws_of(fit, "beta", 1) - draws_of(fit, "beta", 6),
+      0,
+      chains = 4
+    )
     path <- selection_path(fit)
     expect_identical(sum(path$selected), 1L)
     expect_setequal(c(path$term[2], path$equivalents[2]), c("x1", "x6"))
@@ -12,20 +16,36 @@ test_that("identical columns share a strong effect, and are reported together", 
 })
 
 test_that("predictions do not depend on the reference level", {
-  data <- withr::with_seed(1, data.frame(g = gl(5, 4), x = rnorm(20), noise = rnorm(20)))
+  data <- withr::with_seed(
+    1,
+    data.frame(g = gl(5, 4), x = rnorm(20), noise = rnorm(20))
+  )
   data$y <- 2 * (data$g == 1) + data$x + data$noise
   fits <- lapply(c("1", "4"), function(level) {
-    unchecked(fit_sparse(y ~ g * x, transform(data, g = relevel(g, level)), seed = 1))
+    unchecked(fit_sparse(
+      y ~ g * x,
+      transform(data, g = relevel(g, level)),
+      seed = 1
+    ))
   })
-  means <- lapply(fits, function(fit) array(posterior_epred.hmcfit(fit), c(1000, 4, 20)))
+  means <- lapply(fits, function(fit) {
+    array(posterior_epred.hmcfit(fit), c(1000, 4, 20))
+  })
   expect_same_posterior(means[[1]], means[[2]])
   usual <- model.matrix(y ~ g * x, data)
   expect_equal(drop(usual %*% coef(fits[[1]])), fitted(fits[[1]]))
-  expect_equal(colMeans(as.matrix(fits[[1]], c("alpha", "beta"))), coef(fits[[1]]), ignore_attr = TRUE)
+  expect_equal(
+    colMeans(as.matrix(fits[[1]], c("alpha", "beta"))),
+    coef(fits[[1]]),
+    ignore_attr = TRUE
+  )
 })
 
 test_that("a factor enters whole, and unpenalised terms are always in", {
-  data <- withr::with_seed(1, data.frame(g = gl(4, 30), a = rnorm(120), b = rnorm(120), y = rnorm(120)))
+  data <- withr::with_seed(
+    1,
+    data.frame(g = gl(4, 30), a = rnorm(120), b = rnorm(120), y = rnorm(120))
+  )
   data$y <- data$y + 2 * (data$g == 2)
   fit <- unchecked(fit_sparse(y ~ ., data, unpenalized = "b", seed = 1))
   expect_identical(select_variables(fit), c("g", "b"))
@@ -37,11 +57,20 @@ test_that("the search takes the terms that least squares would", {
   data <- family_data("gaussian", 30, 12, rho = 0.7)
   found <- .Call(
     ffi_search_forward,
-    list(x = data$x, targets = cbind(data$y), term = 0:11, terms = 12, row = 4L, steps = 6)
+    list(
+      x = data$x,
+      targets = cbind(data$y),
+      term = 0:11,
+      terms = 12,
+      row = 4L,
+      steps = 6
+    )
   )
   chosen <- integer()
   for (step in 1:6) {
-    residuals <- sapply(1:12, function(j) qr.resid(qr(data$x[, c(chosen, j)]), data$y))
+    residuals <- sapply(1:12, function(j) {
+      qr.resid(qr(data$x[, c(chosen, j)]), data$y)
+    })
     chosen <- c(chosen, which.min(colSums(residuals^2)))
     expect_equal(found$residuals[step + 1], residuals[5, chosen[step]])
   }
@@ -59,9 +88,17 @@ test_that("held-out densities and fits match the normal's own formulas", {
     solved <- solve(prior[-3, -3] + diag(p$sigma^2, 13), prior[-3, ])
     fitted <- drop(data$y[-3] %*% solved)
     sd <- sqrt(prior[3, 3] + p$sigma^2 - sum(prior[-3, 3] * solved[, 3]))
-    expect_equal(integrated_log_lik(spec)[7, 3], dnorm(data$y[3], fitted[3], sd, log = TRUE), tolerance = 1e-4)
+    expect_equal(
+      integrated_log_lik(spec)[7, 3],
+      dnorm(data$y[3], fitted[3], sd, log = TRUE),
+      tolerance = 1e-4
+    )
     weights <- matrix(rep(1:200 == 7, each = 14) + 0, 14)
-    expect_equal(.Call(ffi_held_out_fits, spec, weights)[, 3] + spec$centre, fitted, tolerance = 1e-4)
+    expect_equal(
+      .Call(ffi_held_out_fits, spec, weights)[, 3] + spec$centre,
+      fitted,
+      tolerance = 1e-4
+    )
   }
 })
 
@@ -89,7 +126,13 @@ test_that("with far more columns than rows, sigma's interval holds the truth", {
       1:10,
       function(seed) {
         data <- regression_data(100, 500, beta, seed)
-        fit <- unchecked(fit_sparse(data$x, data$y, chains = 2, iter = 600, seed = 1))
+        fit <- unchecked(fit_sparse(
+          data$x,
+          data$y,
+          chains = 2,
+          iter = 600,
+          seed = 1
+        ))
         prod(stored_summary(fit, "sigma")[, c("2.5%", "97.5%")] - 1) < 0
       },
       NA
@@ -104,15 +147,27 @@ test_that("coefficients carry their terms' names", {
   expect_true("beta[wt]" %in% posterior::variables(posterior::as_draws(fit)))
   expect_true("beta[wt]" %in% names(posterior::as_draws_df(fit)))
   expect_identical(generics::tidy(fit, "wt")$term, "beta[wt]")
-  expect_identical(rownames(rstantools::posterior_interval(fit, pars = "beta[wt]")), "beta[wt]")
+  expect_identical(
+    rownames(rstantools::posterior_interval(fit, pars = "beta[wt]")),
+    "beta[wt]"
+  )
   expect_identical(as.array(fit, "wt"), as.array(fit, "beta[5]"))
-  expect_identical(levels(plot(fit, "trace", pars = "wt")$data$variable), "beta[wt]")
+  expect_identical(
+    levels(plot(fit, "trace", pars = "wt")$data$variable),
+    "beta[wt]"
+  )
 })
 
 test_that("a dot stands for thousands of columns", {
-  data <- withr::with_seed(1, data.frame(matrix(rnorm(20 * 3000), 20), g = gl(4, 5)))
+  data <- withr::with_seed(
+    1,
+    data.frame(matrix(rnorm(20 * 3000), 20), g = gl(4, 5))
+  )
   fit <- unchecked(fit_sparse(X1 ~ . - X2 + X3:X4, data, iter = 20, seed = 1))
-  expect_setequal(names(coef(fit)), c("(Intercept)", paste0("X", 3:3000), paste0("g", 2:4), "X3:X4"))
+  expect_setequal(
+    names(coef(fit)),
+    c("(Intercept)", paste0("X", 3:3000), paste0("g", 2:4), "X3:X4")
+  )
   expect_equal(predict(fit, rev(data)), fitted(fit))
   expect_setequal(names(coef(unchecked(update(fit)))), names(coef(fit)))
 })

@@ -1,0 +1,82 @@
+# How often the chosen k is right, beside each family's usual package, on data with
+# 1 to 5 real clusters. Then time on the twins, and speed beside bayesm.
+
+library(hmcfit)
+library(mclust)
+
+sets <- as.integer(Sys.getenv("SETS", "6"))
+quietly <- function(code) {
+  utils::capture.output(result <- suppressMessages(suppressWarnings(code)))
+  result
+}
+least_of <- function(criterion) which.min(vapply(1:6, criterion, 0))
+
+kinds <- list(
+  gaussian = list(
+    draw = function(z, k) {
+      shapes <- replicate(k, chol(rWishart(1, 8, diag(3) / 8)[, , 1]), FALSE)
+      centres <- matrix(rnorm(3 * k, 0, 3), k)
+      centres[z, ] + t(sapply(z, function(own) rnorm(3) %*% shapes[[own]]))
+    },
+    peer = function(x) Mclust(x, 1:6)$G
+  ),
+  negative_binomial = list(
+    draw = function(z, k) rnbinom(length(z), 15, mu = 3 * 3.5^(z - 1)),
+    peer = function(x) {
+      least_of(function(k) {
+        model <- flexmix::FLXMRglm(family = "poisson")
+        stats4::BIC(flexmix::stepFlexmix(x ~ 1, k = k, nrep = 2, model = model))
+      })
+    }
+  ),
+  categorical = list(
+    draw = function(z, k) {
+      chances <- matrix(rbeta(10 * k, 0.6, 0.6), k) * 0.9 + 0.05
+      matrix(runif(10 * length(z)) < chances[z, ], ncol = 10)
+    },
+    peer = function(x) {
+      least_of(function(k) poLCA::poLCA(I(x + 1) ~ 1, data.frame(x), k, nrep = 4, calc.se = FALSE)$bic)
+    }
+  ),
+  dirichlet_multinomial = list(
+    draw = function(z, k) {
+      alpha <- 30 * proportions(matrix(rexp(8 * k), k), 1)
+      t(sapply(z, function(own) rmultinom(1, 100, rgamma(8, alpha[own, ]))))
+    },
+    peer = function(x) {
+      least_of(function(k) DirichletMultinomial::laplace(DirichletMultinomial::dmn(x, k)))
+    }
+  )
+)
+
+for (name in names(kinds)) {
+  set.seed(1)
+  right <- sapply(1:5, function(k) {
+    rowMeans(replicate(sets, {
+      x <- kinds[[name]]$draw(sample(k, 300, TRUE, 1 + runif(k)), k)
+      own <- quietly(fit_mixture(x, iter = 300, chains = 1, cores = 1))$options$k
+      c(hmcfit = own, peer = quietly(kinds[[name]]$peer(x))) == k
+    }))
+  })
+  cat("\n", name, ": share right, for k = 1 to 5\n")
+  print(round(cbind(right, all = rowMeans(right)), 2))
+}
+
+cpu_seconds <- function(code) sum(system.time(code)[1:2])
+
+for (x in list(as.matrix(faithful), kinds$gaussian$draw(sample(2, 2000, TRUE), 2))) {
+  own_seconds <- cpu_seconds(fits <- lapply(1:10, function(seed) fit_mixture(x, 2, seed = seed, cores = 1)))
+  own_ess <- sapply(fits, function(fit) min(summary(fit, c("mu", "pi"))$summary[, "n_eff"]))
+  seconds <- cpu_seconds(peer <- quietly(bayesm::rnmixGibbs(list(y = scale(x)), list(ncomp = 2), list(R = 4400, nprint = 0))$nmix))
+  means <- t(sapply(peer$compdraw, function(draw) c(draw[[1]]$mu, draw[[2]]$mu)))
+  ess <- min(apply(cbind(means, peer$probdraw)[-(1:400), ], 2, posterior::ess_bulk))
+  cat(sprintf("%d x %d: %.0f ESS a second, bayesm %.0f\n", nrow(x), ncol(x), sum(own_ess) / own_seconds, ess / seconds))
+}
+
+twins <- system.file("extdata/Twins.csv", package = "DirichletMultinomial")
+twins <- t(as.matrix(read.csv(twins, row.names = 1)))
+cat(sprintf(
+  "Twins, k = 4: %.1f CPU seconds, dmn() %.1f\n",
+  cpu_seconds(print(fit_mixture(twins, 4, seed = 1))),
+  cpu_seconds(DirichletMultinomial::dmn(twins, 4))
+))
