@@ -16,7 +16,7 @@
 #'   `unconstrain_pars()` the vector that it came from.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 #' upars <- rep(0.1, get_num_upars(fit))
 #' log_prob(fit, upars)
 #' head(grad_log_prob(fit, upars))

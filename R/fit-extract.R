@@ -21,7 +21,7 @@
 #'   stack its chains, and `dimnames()` and `names()` give its names.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 #' draws <- extract(fit, c("pf", "sigma"))
 #' mean(draws$pf[, 1] > draws$pf[, 2])
 #' dim(as.array(fit))

@@ -11,7 +11,7 @@
 #' @return A ggplot.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 #' plot(fit, "trace")
 #' plot(fit, "density", pars = c("sigma", "pf[1]"))
 plot.hmcfit <- function(x, type = NULL, ...) {

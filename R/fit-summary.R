@@ -10,7 +10,7 @@
 #'   each chain's mean, sd and quantiles.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 #' summary(fit, pars = c("mu_pf", "sigma"), probs = c(0.1, 0.9))$summary
 summary.hmcfit <- function(
   object,

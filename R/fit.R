@@ -26,7 +26,7 @@
 #' @return `x`, invisibly.
 #' @name hmcfit_object
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 #' print(fit, pars = c("sigma", "pf[1]"))
 NULL
 

@@ -17,6 +17,7 @@
 #' | Users in [compare_users()] | 1,000 |
 #' | Components of a mixture | 100 |
 #' | A mixture's counts | 1e12 |
+#' | Variables with a full covariance, or answers to one item | 100 |
 #'
 #' A judge may have more than 2^31 cells, since only recorded ones are held.
 #' @keywords internal

@@ -193,7 +193,9 @@ is_univariate <- function(fit) {
 
 rate_prior <- function(fit) {
   rates <- pmax(fit$data$x, 1) / fit$data$exposure
-  fit$options$prior_lambda %||% c(1, 1 / max(rates[fit$data$weights > 0]))
+  # A dispersed component can swallow a lower one unless low rates are likely too.
+  shape <- if (fit$data$family == "poisson") 1 else 0.3
+  fit$options$prior_lambda %||% c(shape, 1 / max(rates[fit$data$weights > 0]))
 }
 
 # Numbers each column's `distinct` values in turn, with 0 for any other.

@@ -53,8 +53,8 @@
 #'   concentrations of every `theta[k, ]`. By default 1, or down to 0.1 for
 #'   Dirichlet-multinomial counts whose overall shares are very uneven.
 #' @param prior_lambda Two numbers: the shape and rate of each rate's gamma
-#'   prior. By default it is exponential, with mean `max(pmax(x, 1) /
-#'   exposure)`.
+#'   prior. By default the shape is 1 for Poissons and 0.3 for negative binomials,
+#'   and the rate is `1 / max(pmax(x, 1) / exposure)`.
 #' @param ... [Sampler arguments][sampler_arguments].
 #' @param covariance String, for Gaussians: `"full"`, the default, for up to 100
 #'   variables, or `"diagonal"`.

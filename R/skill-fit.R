@@ -116,7 +116,7 @@
 #' @seealso [ranking()], [recommend()], [score_users()], [skill_plots]
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
 #' fit
 #' head(ranking(fit))
 fit_skill <- function(

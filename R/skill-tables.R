@@ -20,7 +20,7 @@
 #'   intervals show only what is uncertain about the user or problem.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
 #' head(ranking(fit))
 #' head(difficulties(fit))
 ranking <- function(fit, min_solved = NULL) {

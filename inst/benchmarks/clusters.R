@@ -35,7 +35,8 @@ kinds <- list(
       matrix(runif(10 * length(z)) < chances[z, ], ncol = 10)
     },
     peer = function(x) {
-      least_of(function(k) poLCA::poLCA(I(x + 1) ~ 1, data.frame(x), k, nrep = 4, calc.se = FALSE)$bic)
+      least_of(function(k) {items <- data.frame(x + 1)
+ poLCA::poLCA(as.matrix(items) ~ 1, items, k, nrep = 4, calc.se = FALSE)$bic})
     }
   ),
   dirichlet_multinomial = list(
@@ -49,7 +50,7 @@ kinds <- list(
   )
 )
 
-for (name in names(kinds)) {
+for (name in scan(text = Sys.getenv("KINDS", toString(names(kinds))), what = "", sep = ",", strip.white = TRUE, quiet = TRUE)) {
   set.seed(1)
   right <- sapply(1:5, function(k) {
     rowMeans(replicate(sets, {

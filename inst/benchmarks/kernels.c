@@ -7,7 +7,9 @@
 
 #include "math/matrix.h"
 #include "math/scalar.h"
+#include "mixture/kernels.h"
 #include "runtime/clock.h"
+#include "skill/kernels.h"
 
 /* Sizes are those that the models meet: all of it stays in the caches. */
 enum { CELLS = 1024, NODES = 64, SIDE = 104, DEPTH = 48, FEATURES = 16 };
@@ -54,56 +56,56 @@ static double bare(void) {
 
 static double plain_cells(void) {
   const cell_run run = {.kind = CELL_EITHER, .count = CELLS, .level = levels};
-  sink = kernels->sum_cells(&row, &run, 1).value;
+  sink = skill_kernels()->sum_cells(&row, &run, 1).value;
   return 54.0 * CELLS;
 }
 
 static double mesh_nodes(void) {
   const cell_run run = {CELL_EITHER, NODES, levels, NULL, NULL, ones};
-  sink = kernels->sum_cells(&row, &run, 1).value;
+  sink = skill_kernels()->sum_cells(&row, &run, 1).value;
   return 74.0 * NODES;
 }
 
 static double mesh_table(void) {
   const cell_run users = {.count = CELLS, .level = levels, .odds = ones};
-  kernels->tabulate_cells(&row, &users, levels, NODES, either, failure);
+  skill_kernels()->tabulate_cells(&row, &users, levels, NODES, either, failure);
   return 46.0 * CELLS * NODES;
 }
 
 static double solve_chances(void) {
-  const pair_draws pair = {levels, ones, ones, NULL, NULL, CELLS, false};
-  sink = kernels->solve_chances(&pair, chances);
+  const pair_draws pair = {.level = levels, .difficulty = ones, .inverse_sigma = ones, .count = CELLS};
+ skill_kernels()->success_chances(&pair, chances);
   return 42.0 * CELLS;
 }
 
 static double product(void) {
-  kernels->add_product(&sum, &square_a, &square_b);
+  kernels()->add_product(&sum, &square_a, &square_b);
   return 2.0 * SIDE * SIDE * SIDE;
 }
 
 static double outer_product(void) {
-  kernels->add_outer_product(&sum, &tall, &tall);
+  kernels()->add_outer_product(&sum, &tall, &tall);
   return 1.0 * SIDE * SIDE * DEPTH;
 }
 
 static double cholesky(void) {
   memcpy(sum.values, square_a.values, sizeof(double) * SIDE * SIDE);
-  sink = kernels->cholesky(&sum);
+  sink = kernels()->cholesky(&sum);
   return 1.0 * SIDE * SIDE * SIDE / 3;
 }
 
 static double dot(void) {
-  sink = kernels->dot(tall.values, square_a.values, SIDE);
+  sink = kernels()->dot(tall.values, square_a.values, SIDE);
   return 2.0 * SIDE;
 }
 
 static double add_scaled(void) {
-  kernels->add_scaled(sum.values, 0.5, tall.values, SIDE);
+  kernels()->add_scaled(sum.values, 0.5, tall.values, SIDE);
   return 2.0 * SIDE;
 }
 
 static double softmax(void) {
-  kernels->softmax_rows(features.values, &coefficients, &shares, peaks, totals);
+  mixture_kernels()->softmax_rows(features.values, &coefficients, &shares, peaks, totals);
   return (2.0 * FEATURES + 33) * shares.rows * COMPONENTS;
 }
 
@@ -147,7 +149,7 @@ int main(void) {
   printf("kernel path rate peak\n");
   for (size_t p = 0; p < sizeof paths / sizeof *paths; p++) {
     choose_kernels(paths[p]);
-    if (strcmp(kernels->name, paths[p]) != 0) continue;
+    if (strcmp(kernels()->name, paths[p]) != 0) continue;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
       printf("%s %s %f %f\n", cases[i].name, paths[p], rate_of(cases[i].run),
              peak * cases[i].lanes);

@@ -30,13 +30,13 @@ own_rate <- function(x, k, seed) {
   seeds <- 10 * seed + 1:10
   time <- system.time(
     fits <- lapply(seeds, function(own) {
-      fit_mixture(x, k, seed = own, cores = 1)
+      fit_mixture(x, k, "multinomial", seed = own, cores = 1)
     })
   )
   ess <- sapply(fits, function(fit) {
     min(summary(fit, c("theta", "pi"))$summary[, "n_eff"])
   })
-  raw <- suppressWarnings(fit_mixture(x, k, relabel = "none", seed = seed))
+  raw <- suppressWarnings(fit_mixture(x, k, "multinomial", relabel = "none", seed = seed))
   relabel <- system.time(
     for (i in 1:10) {
       relabel_mixture(raw)
@@ -80,7 +80,7 @@ large <- t(sapply(sample(10, 1e5, TRUE), function(k) {
   rmultinom(1, 100, theta[k, ])
 }))
 invisible(gc(reset = TRUE))
-time <- system.time(fit <- fit_mixture(large, 10, seed = 1))
+time <- system.time(fit <- fit_mixture(large, 10, "multinomial", seed = 1))
 cat(sprintf(
   "100,000 x 50, k = 10: %.1f s, peak %.0f MB\n",
   time[["elapsed"]],

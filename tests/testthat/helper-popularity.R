@@ -21,7 +21,7 @@ plain_record_chances <- function(p, options) {
   shown <- p$q_shown %||% (options$failures == "all")
   list(
     rate = (rate + p$stray) * is.finite(p$popularity),
-    solve = cdf(z) / (cdf(z) + shown * cdf(-z)),
+    solve = if (shown > 0) cdf(z) / (cdf(z) + shown * cdf(-z)) else 1 + 0 * z,
     failure = shown * cdf(-z) / (cdf(z) + shown * cdf(-z))
   )
 }

@@ -5,6 +5,7 @@ test_that("every figure looks as it did", {
   release <- paste0("ggplot2-", packageVersion("ggplot2")[, 1:2])
   saved <- readRDS(test_path("saved", "format-1.rds"))
   fits <- saved$fits
+  newer <- readRDS(test_path("saved", "format-2.rds"))$fits
   of <- function(name, x, types) {
     setNames(lapply(types, plot, x = x), paste(name, types))
   }
@@ -15,6 +16,8 @@ test_that("every figure looks as it did", {
     of("sparse", fits$sparse, names(figures(fits$sparse))),
     of("multinomial", fits$multinomial, names(figures(fits$multinomial))),
     of("poisson", fits$poisson, "components"),
+ of("categorical", newer$categorical, "components"),
+ of("gaussian", newer$gaussian, "components"),
     list(
       truth = plot(fits$multinomial, "membership", truth = attr(dice, "truth")),
       prior = plot_shrinkage_prior(),

@@ -95,7 +95,7 @@ test_that("update() changes only what it is given", {
   expect_identical(update(dice_fit())$draws, dice_fit()$draws)
   expect_identical(
     update(counts_fit(), k = 1)$draws,
-    fit_mixture(InsectSprays$count, 1, seed = 1)$draws
+    post_mixture(InsectSprays$count, 1, seed = 1)$draws
   )
   expect_identical(
     update(small_skill_fit(), band = Inf)$draws,

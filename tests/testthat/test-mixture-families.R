@@ -54,7 +54,7 @@ plain_mixture_density <- function(fit, p) {
   sum(
     log(rowSums(joint_probabilities(p, fit$data))),
     if (!is.null(p$phi)) -4 / sqrt(p$phi) - 1.5 * log(p$phi),
-    if (!is.null(p$lambda)) -p$lambda / max(fit$data$x / fit$data$exposure),
+    if (!is.null(p$lambda)) dgamma(p$lambda, 0.3, 1 / max(fit$data$x / fit$data$exposure), log = TRUE),
     if (!is.null(p$mu)) plain_gaussian_prior(p, fit$data)
   )
 }

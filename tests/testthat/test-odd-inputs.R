@@ -87,7 +87,9 @@ right_calls <- function() {
       c(list("fit_sparse", as.matrix(mtcars[2:3]), mtcars$mpg), short),
       c(list("fit_mixture", dice, 2), short),
       c(list("fit_mixture", c(1, 5, 9), 2), short),
-      c(list("compare_k", c(1, 5, 9), 1:2), short),
+      c(list("fit_mixture", faithful[1:9, ], 2), short),
+ c(list("fit_mixture", data.frame(a = gl(2, 3), b = gl(3, 2)), 2), short),
+ c(list("compare_k", c(1, 5, 9), 1:2), short),
       list("prior_horseshoe"),
       list("prior_horseshoe_plus"),
       list("prior_lasso"),
@@ -109,6 +111,7 @@ right_calls <- function() {
       list("print.skill_data", small_judge()),
       list("shrinkage", sparse),
       list("select_variables", sparse),
+ list("selection_path", sparse),
       list("coef.sparse_fit", sparse),
       list("predict.sparse_fit", sparse, mtcars, "prediction"),
       list("residuals.sparse_fit", sparse),
@@ -262,7 +265,7 @@ test_that("other kinds of table and number give the same results", {
   for (convert in list(tibble::as_tibble, data.table::as.data.table, wide)) {
     expect_identical(skill_data(convert(log)), skill_data(log))
     expect_identical(
-      fit_mixture(convert(counts), 2, seed = 1)$draws,
+      post_mixture(convert(counts), 2, seed = 1)$draws,
       dice_fit()$draws
     )
     cars <- convert(mtcars[c(2, 1, 3:11)])
@@ -278,7 +281,7 @@ test_that("other kinds of table and number give the same results", {
     skill_data(log)
   )
   expect_identical(
-    fit_mixture(dice, bit64::as.integer64(2), seed = 1)$draws,
+    post_mixture(dice, bit64::as.integer64(2), seed = 1)$draws,
     dice_fit()$draws
   )
 })

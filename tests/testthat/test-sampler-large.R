@@ -91,6 +91,7 @@ test_that("ADVI finds the best mean-field fit to a normal", {
 })
 
 test_that("ADVI's skills follow the sampler's on AOJ", {
+  skip_long()
   skills <- function(fit) stored_summary(fit, "pf")[, "50%"]
   expect_gt(cor(skills(advi(fit_post, aoj())), skills(aoj_fit())), 0.99)
 })

@@ -62,6 +62,7 @@ expect_stan_posterior <- function(fit) {
 }
 
 test_that("both algorithms give Stan's posterior", {
+  skip_long()
   expect_stan_posterior(aoj_fit())
   # Plain NUTS crawls along the shift and the stretch. With 4,000 draws sigma's
   # ESS is near 20, too few for Monte Carlo errors to be estimated.

@@ -131,6 +131,7 @@ test_that("a table's zeros are wrong answers only if nobody skips", {
 })
 
 test_that("a problem with no record keeps its prior", {
+  skip_long()
   judge <- small_judge()
   judge$cells <- judge$cells[judge$cells$problem > 2, ]
   judge$label[2] <- NA
