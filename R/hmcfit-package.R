@@ -22,7 +22,7 @@
 #' A judge may have more than 2^31 cells, since only recorded ones are held.
 #' @keywords internal
 #' @useDynLib hmcfit, .registration = TRUE
-#' @importFrom rlang .data %||%
+#' @importFrom rlang .data %||% %|%
 "_PACKAGE"
 
 # Read before each job, so that a test can cover every path in one process.

@@ -1,15 +1,12 @@
 json_table <- function(text, file) {
   # One record a line is JSON too, once it is made an array.
   if (grepl("^\\s*\\{[^\n]*\\}\\s*\n\\s*\\{", substr(text, 1, 1e5))) {
-    text <- paste0("[", gsub("\\}\\s*\n\\s*\\{", "},{", text, perl = TRUE), "]")
+    text <- gsub("\\}\\s*\n\\s*\\{", "},{", text, perl = TRUE, useBytes = TRUE)
+    Encoding(text) <- "UTF-8"
+    text <- paste0("[", text, "]")
   }
   parsed <- tryCatch(
-    jsonlite::parse_json(
-      text,
-      simplifyVector = TRUE,
-      flatten = TRUE,
-      bigint_as_char = TRUE
-    ),
+    jsonlite::parse_json(text, simplifyVector = TRUE, bigint_as_char = TRUE),
     error = function(error) {
       reason <- sub("\n.*", "", conditionMessage(error))
       fail(
@@ -18,19 +15,41 @@ json_table <- function(text, file) {
       )
     }
   )
+  records_table(parsed, file)
+}
+
+# From what jsonlite makes of an array of records, an API's reply around one, or
+# records keyed by id.
+records_table <- function(parsed, file) {
   table <- first_table(parsed)
-  if (is.null(table)) {
+  if (!is.null(table)) {
+    return(flat_table(table))
+  }
+  if (identical(parsed[["status"]], "FAILED")) {
+    fail(
+      "{.file {file}} is an API's refusal: {.val {parsed[['comment']]}}. Fetch it again."
+    )
+  }
+  if (length(parsed) == 0 || identical(parsed[["result"]], list())) {
+    return(data.frame())
+  }
+  if (!all(vapply(parsed, is.list, NA)) || is.null(names(parsed))) {
     fail(
       "{.file {file}} holds no array of records. Export the submissions again."
     )
   }
-  for (name in names(table)[vapply(table, is.list, NA)]) {
-    table <- join_nested(table, name)
-  }
-  table[] <- lapply(table, function(values) {
-    if (is.character(values)) trimws(values) else values
+  records <- lapply(parsed, function(record) {
+    lapply(
+      Filter(rlang::is_scalar_atomic, record[names(record) != "id"]),
+      as_text
+    )
   })
-  table
+  records <- Map(
+    c,
+    lapply(names(parsed), function(key) list(id = key)),
+    records
+  )
+  data.table::setDF(data.table::rbindlist(records, fill = TRUE))
 }
 
 first_table <- function(parsed) {
@@ -45,6 +64,21 @@ first_table <- function(parsed) {
   }
 }
 
+flat_table <- function(table) {
+  if (!any(vapply(table, is.list, NA))) {
+    return(table)
+  }
+  table <- jsonlite::flatten(as.data.frame(table))
+  for (name in names(table)[vapply(
+    table,
+    function(x) is.list(x) && !is.object(x),
+    NA
+  )]) {
+    table <- join_nested(table, name)
+  }
+  table
+}
+
 # A field that holds several records, such as a team's members, becomes a column
 # for each of their fields, with the values joined by "+".
 join_nested <- function(table, name) {
@@ -57,14 +91,11 @@ join_nested <- function(table, name) {
     table[[paste(name, field, sep = ".")]] <- vapply(
       records,
       function(own) {
-        if (is.list(own)) {
-          paste(
-            sort(as.character(own[[field]]), method = "radix"),
-            collapse = "+"
-          )
-        } else {
-          ""
-        }
+        values <- if (is.list(own)) as.character(own[[field]]) else character()
+        paste(
+          if (length(values) > 1) sort(values, method = "radix") else values,
+          collapse = "+"
+        )
       },
       ""
     )

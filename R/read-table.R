@@ -1,60 +1,164 @@
-# A file as a data frame of text. `is_header` says whether some fields look like
-# column names.
+# A file as a data frame. `is_header` says whether some fields look like column
+# names, so that a title above them can be passed over.
 read_table <- function(file, encoding, is_header) {
-  text <- read_text(file, encoding)
-  table <- if (grepl("^\\s*[[{]", substr(text, 1, 1000))) {
-    json_table(text, file)
-  } else {
-    delimited_table(text, file, is_header)
-  }
-  if (nrow(table) == 0) {
-    fail("{.file {file}} has no rows of data. Export it again.")
-  }
-  table
-}
-
-most_text_bytes <- 2e9
-
-read_bytes <- function(file) {
-  connection <- gzfile(file, "rb")
-  on.exit(close(connection))
-  chunks <- list(raw())
-  while (length(chunk <- readBin(connection, "raw", 2^22)) > 0) {
-    chunks[[length(chunks) + 1]] <- chunk
-    if (length(chunks) * 2^22 > most_text_bytes) too_large(file)
-  }
-  unlist(chunks)
-}
-
-too_large <- function(file) {
-  fail(
-    "{.file {file}} holds over 2 GB of text. Split it, and pass all the parts."
-  )
-}
-
-read_text <- function(file, encoding) {
   if (!file.exists(file) || dir.exists(file)) {
     fail("There is no file called {.file {file}}. Check the path.")
   }
-  if (file.size(file) > most_text_bytes) {
-    too_large(file)
+  if (is_workbook(file)) {
+    return(below_header(workbook_cells(file), file, is_header))
   }
-  bytes <- tryCatch(read_bytes(file), warning = function(warning) {
-    fail(
-      "{.file {file}} is unreadable or cut off ({conditionMessage(warning)}).
-       Copy it again."
-    )
-  })
-  text <- tryCatch(
-    iconv(list(bytes), encoding, "UTF-8"),
-    error = function(error) NA
+  text <- read_text(file, encoding)
+  start <- substr(text, 1, 1e5)
+  if (grepl("^\\s*(\\[\\s*[]{[]|\\{\\s*[\"}])", start)) {
+    return(json_table(text, file))
+  }
+  if (!grepl("\\S", start)) {
+    fail("{.file {file}} is empty. Export it again.")
+  }
+  lines <- utils::head(strsplit(start, "\r\n?|\n")[[1]], 50)
+  fields <- strsplit(gsub("\"", "", lines), "[,;\t|]")
+  header <- Position(
+    function(own) length(own) > 1 && is_header(own),
+    fields
+  ) %|%
+    which.max(lengths(fields) > max(lengths(fields)) / 2)
+  below_header(
+    delimited_cells(text, file, lines[header], header - 1),
+    file,
+    is_header,
+    header - 1
   )
-  if (is.na(text) || !validUTF8(text)) {
-    fail(c(
-      "{.file {file}} is not text in the {encoding} encoding.",
-      i = "Save it as CSV in UTF-8, or set {.arg encoding}: for example
-           {.val CP932}, {.val latin1} or {.val UTF-16}."
-    ))
+}
+
+# fread() warns where it leaves lines out or mends quotes. Given an uneven line near
+# the top, it starts below that without a word.
+delimited_cells <- function(text, file, header, skip) {
+  choices <- c("\t", ";", ",", "|")
+  marks <- strsplit(gsub("\"[^\"]*\"", "", header), "")[[1]]
+  sep <- choices[which.max(tabulate(match(marks, choices), 4))]
+  # Old Macs' line ends, and empty rows of any width.
+  text <- gsub(
+    "(\r(?!\n)|\n(?=[ \t,;|]+(\r|\n|$)))([ \t,;|]+(?=\r|\n|$))?",
+    "\n",
+    text,
+    perl = TRUE,
+    useBytes = TRUE
+  )
+  is_whole <- TRUE
+  cells <- withCallingHandlers(
+    data.table::fread(
+      text = if (endsWith(text, "\n")) text else paste0(text, "\n"),
+      sep = sep,
+      skip = skip,
+      header = FALSE,
+      colClasses = "character",
+      na.strings = NULL,
+      blank.lines.skip = TRUE,
+      encoding = "UTF-8",
+      data.table = FALSE,
+      showProgress = FALSE
+    ),
+    warning = function(warning) {
+      is_whole <<- FALSE
+      invokeRestart("muffleWarning")
+    }
+  )
+  squeeze <- function(x) gsub("[\",;|[:space:]]", "", paste(x, collapse = ""))
+  if (
+    !is_whole ||
+      ncol(cells) < 1 + sep %in% marks ||
+      !startsWith(squeeze(unlist(cells[1, ])), squeeze(header))
+  ) {
+    refuse_uneven(text, file, sep, skip)
   }
-  if (startsWith(text, "\ufeff")) substring(text, 2, most_text_bytes) else text
+  if (grepl("\"\"", text, fixed = TRUE, useBytes = TRUE)) {
+    cells[] <- lapply(
+      cells,
+      gsub,
+      pattern = "\"\"",
+      replacement = "\"",
+      fixed = TRUE
+    )
+  }
+  cells
+}
+
+refuse_uneven <- function(text, file, sep, skip) {
+  connection <- rawConnection(charToRaw(text))
+  on.exit(close(connection))
+  counts <- suppressWarnings(utils::count.fields(
+    connection,
+    sep,
+    "\"",
+    skip,
+    FALSE,
+    ""
+  ))
+  line <- skip +
+    c(which(counts > 0 & counts != counts[1]), which(is.na(counts)), 1)[1]
+  fail(c(
+    "Line {line} of {.file {file}} does not split into the header's fields.",
+    i = "If the file is cut off, export it again. Otherwise put quotes around values
+         that hold the separator, and close every quote."
+  ))
+}
+
+is_workbook <- function(file) {
+  start <- readBin(file, "raw", 4)
+  identical(start, charToRaw("PK\003\004")) ||
+    identical(start, as.raw(c(0xd0, 0xcf, 0x11, 0xe0)))
+}
+
+workbook_cells <- function(file) {
+  rlang::check_installed("readxl", "to read a workbook.")
+  cells <- tryCatch(
+    readxl::read_excel(
+      file,
+      col_names = FALSE,
+      col_types = "list",
+      .name_repair = "minimal"
+    ),
+    error = function(error) {
+      fail(
+        "{.file {file}} is a zip archive or a damaged workbook. Unpack it, or export it again."
+      )
+    }
+  )
+  as_typed <- function(cell) {
+    if (inherits(cell, "POSIXt")) {
+      sub("^1899-12-3. ", "", format(cell))
+    } else {
+      as_text(cell)
+    }
+  }
+  list2DF(lapply(cells, function(column) vapply(column, as_typed, "")))
+}
+
+# Names the columns, and drops titles, empty rows and empty unnamed columns.
+below_header <- function(cells, file, is_header, skipped = 0) {
+  filled <- Reduce(function(count, values) count + nzchar(values), cells, 0L)
+  rows <- which(filled > 0)
+  fields <- function(row) vapply(cells, `[`, "", row, USE.NAMES = FALSE)
+  header <- Find(
+    function(row) filled[row] > 1 && is_header(fields(row)),
+    utils::head(rows, 50)
+  ) %||%
+    rows[filled[rows] > max(filled) / 2][1]
+  rows <- rows[rows > header]
+  if (is.na(header)) {
+    fail("{.file {file}} has no rows of data. Export it again.")
+  }
+  table <- stats::setNames(lapply(cells, `[`, rows), fields(header))
+  used <- nzchar(names(table))
+  used[!used] <- vapply(table[!used], function(values) any(nzchar(values)), NA)
+  if (any(used[-seq_len(max(which(nzchar(names(table)))))])) {
+    fail(
+      "{.file {file}} has values to the right of its last named column. Name that column, or remove them."
+    )
+  }
+  structure(
+    table[used],
+    row.names = rows + as.integer(skipped),
+    class = "data.frame"
+  )
 }

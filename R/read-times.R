@@ -49,117 +49,134 @@ numbered_times <- function(x, what, options) {
   )
 }
 
-captures <- function(pattern, text) {
-  found <- regexpr(pattern, text, perl = TRUE)
-  from <- attr(found, "capture.start")
-  parts <- substring(text, from, from + attr(found, "capture.length") - 1)
-  matrix(parts, length(text), ncol(from), dimnames = list(NULL, colnames(from)))
-}
-
-time_pattern <- paste0(
-  "^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? +)?",
-  "(?<a>[0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?(?<mark>[-/. \u5e74]+)",
-  "(?<b>[0-9]{1,2}|[a-z]{3,9})(?:st|nd|rd|th)?",
-  "[-/., \u6708]+(?<c>[0-9]{1,4})\u65e5?",
-  "(?:[t, ]+(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})",
-  "(?::(?<second>[0-9]{2}(?:\\.[0-9]+)?))?",
-  " *(?<half>[ap]m)? *(?<zone>z|utc|gmt)?",
-  "(?:(?<sign>[-+])(?<zh>[0-9]{2}):?(?<zm>[0-9]{2})?)?)?$"
-)
-
 spelt_times <- function(text, what, options) {
   format <- options$date_format
-  if (!is.null(format)) {
-    seconds <- as.double(as.POSIXct(strptime(text, format, options$tz)))
-    times <- list(
+  seconds <- if (!is.null(format)) {
+    formatted_times(text, what, format, options$tz)
+  }
+  if (!is.null(seconds)) {
+    return(list(
       seconds = seconds,
-      whole_day = !grepl("%[HIRTXcs]", format),
+      whole_day = !grepl("%[HIRTXcrs]", format),
       calendar = TRUE
-    )
-    # The deadline, or the release dates, may be spelt the usual way.
-    if (!anyNA(seconds)) {
-      return(times)
-    }
+    ))
   }
-  parts <- captures(time_pattern, tolower(trimws(text)))
-  number <- function(name) {
-    replace(
-      suppressWarnings(as.double(parts[, name])),
-      !nzchar(parts[, name]),
-      0
-    )
-  }
-  day <- calendar_days(parts, text, what)
-  hour <- number("hour")
-  hour <- ifelse(
-    nzchar(parts[, "half"]),
-    hour %% 12 + 12 * (parts[, "half"] == "pm"),
-    hour
+  locale <- Sys.getlocale("LC_TIME")
+  on.exit(Sys.setlocale("LC_TIME", locale))
+  Sys.setlocale("LC_TIME", "C")
+  plain <- sub(
+    " ?(z|utc|gmt)$",
+    "+0000",
+    sub(" ?(utc|gmt)? ?([-+][0-9:]{2,5})$", "\\2", tolower(trimws(text)))
   )
-  clock <- sprintf(
-    "%s %.0f:%.0f:%f",
-    day,
-    hour,
-    number("minute"),
-    number("second")
+  clock_at <- regexpr("[0-9]{1,2}:[0-9]{2}.*$", plain)
+  day <- ifelse(clock_at > 0, substr(plain, 1, clock_at - 1), plain)
+  days <- unique(day)
+  day <- calendar_days(days, what)[match(day, days)]
+  clock <- ifelse(
+    clock_at > 0,
+    gsub(" |[.](?=m|$)", "", substring(plain, clock_at), perl = TRUE),
+    "0:00"
   )
-  read <- function(rows, tz) {
-    as.double(as.POSIXct(strptime(clock[rows], "%Y-%m-%d %H:%M:%OS", tz)))
+  clock <- sub("([-+][0-9]{2})$", "\\100", sub("([-+][0-9]{2}):", "\\1", clock))
+  clocks <- c("%H:%M:%OS", "%H:%M", "%I:%M:%OS%p", "%I:%M%p")
+  read <- function(rows, zone, tz) {
+    formats <- paste0("%Y-%m-%d ", clocks, zone)
+    whole_times(paste(day, clock)[rows], formats, tz)
   }
-  zoned <- nzchar(parts[, "zone"]) | nzchar(parts[, "sign"])
-  seconds <- ifelse(parts[, "sign"] == "-", 60, -60) *
-    (60 * number("zh") + number("zm"))
-  seconds[zoned] <- seconds[zoned] + read(zoned, "UTC")
-  seconds[!zoned] <- read(!zoned, options$tz)
+  zoned <- grepl("[-+]", clock)
+  seconds <- numeric(length(text))
+  seconds[zoned] <- read(zoned, "%z", "UTC")
+  seconds[!zoned] <- read(!zoned, "", options$tz)
   if (anyNA(seconds)) {
     fail(c(
       "{.field {what}} has {some_of(text[is.na(seconds)], 3)}, which is not a
        clear date.",
       i = "Write it as 2024-01-31, or set {.arg date_format} as for
-           {.fn strptime}."
+           {.fn strptime}. A named zone goes in that format, and in {.arg tz}."
     ))
   }
-  list(
-    seconds = unname(seconds),
-    whole_day = !nzchar(parts[, "hour"]),
-    calendar = TRUE
-  )
+  list(seconds = seconds, whole_day = c(clock_at < 0), calendar = TRUE)
 }
 
-# Whether the day or the month comes first is decided once, for the whole
-# column.
-calendar_days <- function(parts, text, what) {
-  month <- function(x) match(substr(x, 1, 3), tolower(month.abb))
-  number <- function(x) {
-    ifelse(is.na(month(x)), suppressWarnings(as.integer(x)), month(x))
+# By the first format that fits. strptime() ignores whatever follows its format,
+# unless both have an end mark.
+whole_times <- function(text, formats, tz) {
+  seconds <- rep(NA_real_, length(text))
+  for (format in paste0(formats, "|")) {
+    left <- which(is.na(seconds) & !is.na(text))
+    seconds[left] <- as.POSIXct(strptime(
+      sprintf("%s|", text[left]),
+      format,
+      tz
+    ))
   }
-  a <- number(parts[, "a"])
-  b <- number(parts[, "b"])
-  c <- number(parts[, "c"])
-  year_first <- grepl("^[0-9]{4}$", parts[, "a"])
-  month_first <- !is.na(month(parts[, "a"]))
-  open <- which(
-    nchar(parts[, "c"]) == 4 &
-      !month_first &
-      is.na(month(parts[, "b"])) &
-      parts[, "mark"] != "."
+  seconds
+}
+
+# NULL if the format does not apply, as to a deadline that is spelt the usual way.
+formatted_times <- function(text, what, format, tz) {
+  if (grepl("%p", format) && grepl("%[HRT]", format)) {
+    fail("{.arg date_format} has AM or PM, so its hour must be {.code %I}.")
+  }
+  seconds <- whole_times(text, format, tz)
+  if (!anyNA(seconds)) {
+    return(seconds)
+  }
+  if (what == "time" && !anyNA(strptime(text, format, tz))) {
+    fail(c(
+      "{.arg date_format} leaves over the end of {some_of(text[is.na(seconds)], 1)}.",
+      i = "Cover all of it: {.code %I:%M %p} for AM or PM, {.code %S} for seconds,
+           {.code %z} for an offset."
+    ))
+  }
+}
+
+# Whether the day or the month comes first is decided once, for the whole column.
+calendar_days <- function(text, what) {
+  plain <- gsub(
+    "^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(st|nd|rd|th|t$)",
+    "",
+    text,
+    perl = TRUE
   )
-  month_first[open] <- any(b[open] > 12)
-  if (any(a[open] > 12) == any(b[open] > 12) && any(a[open] != b[open])) {
+  plain <- trimws(gsub("[-/., \u5e74\u6708\u65e5]+", " ", plain))
+  plain[!grepl("(^| )[0-9]{4}( |$)", plain)] <- NA
+  read <- function(format) {
+    formats <- c(format, sub("%m", "%b", format))
+    fits <- grepl(
+      if (startsWith(format, "%Y")) "^[0-9]{4}" else "[0-9]{4}$",
+      plain
+    )
+    as.character(as.Date(.POSIXct(
+      whole_times(replace(plain, !fits, NA), formats, "UTC"),
+      "UTC"
+    )))
+  }
+  days <- read("%Y %m %d")
+  by_day <- read("%d %m %Y")
+  by_month <- replace(read("%m %d %Y"), grepl("^[0-9]+[.]", text), NA)
+  open <- which(by_day != by_month)
+  in_digits <- !grepl("[a-z]", plain)
+  day_first <- any(in_digits & !is.na(by_day) & is.na(by_month))
+  month_first <- any(in_digits & is.na(by_day) & !is.na(by_month))
+  if (
+    (day_first && month_first) ||
+      (length(open) > 0 && !day_first && !month_first)
+  ) {
     fail(c(
       "{.field {what}} has ambiguous dates, such as
-       {some_of(text[open][a[open] != b[open]], 1)}:
+       {some_of(trimws(text[c(open, which(is.na(days)))]), 1)}:
        the day or the month could come first.",
       i = "Set {.code date_format = \"%d/%m/%Y\"} or {.code \"%m/%d/%Y\"}, with
            {.code %H:%M} if they have times."
     ))
   }
-  year <- ifelse(year_first, a, ifelse(c > 999, c, NA))
-  sprintf(
-    "%d-%d-%d",
-    year,
-    ifelse(month_first, a, b),
-    ifelse(year_first, c, ifelse(month_first, b, a))
+  data.table::fcoalesce(
+    days,
+    if (month_first) by_month else by_day,
+    by_day,
+    by_month
   )
 }
 

@@ -38,7 +38,7 @@ candidate_problems <- function(fit, candidates) {
   table <- if (named) {
     at <- unique(find_members(
       candidates %||% data$problems,
-      data$problems,
+      data,
       "problem"
     ))
     list(problem = data$problems[at], label = data$label[at])
@@ -48,7 +48,7 @@ candidate_problems <- function(fit, candidates) {
   if (length(table$problem) == 0) {
     refuse(candidates, "candidates", "one or more problems")
   }
-  known <- match(table$problem, data$problems)
+  known <- match_problems(table$problem, data)
   new <- is.na(known)
   draws <- problem_draws(fit, replace(known, new, 1L), NULL, TRUE)
   if (any(new)) {

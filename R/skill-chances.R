@@ -132,11 +132,16 @@ check_generative <- function(fit) {
   }
 }
 
-find_members <- function(names, known, what) {
-  at <- match(as_ids(names, what), known)
+find_members <- function(names, data, what) {
+  ids <- as_ids(names, what)
+  at <- if (what == "user") {
+    match_ids(ids, data$users)
+  } else {
+    match_problems(ids, data)
+  }
   if (anyNA(at)) {
     fail(c(
-      "The fit has no {what} called {some_of(as_ids(names, what)[is.na(at)])}.",
+      "The fit has no {what} called {some_of(ids[is.na(at)])}.",
       i = "Check the spelling. New users need {.fn score_users} or a new fit."
     ))
   }
@@ -149,7 +154,7 @@ as_pairs <- function(fit, newdata) {
   }
   check_columns(newdata, c("user", "problem"), "newdata")
   list(
-    user = find_members(newdata[["user"]], fit$data$users, "user"),
-    problem = find_members(newdata[["problem"]], fit$data$problems, "problem")
+    user = find_members(newdata[["user"]], fit$data, "user"),
+    problem = find_members(newdata[["problem"]], fit$data, "problem")
   )
 }

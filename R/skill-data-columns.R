@@ -48,38 +48,3 @@ role_values <- function(
   }
   if (length(at) == 1) table[[at]]
 }
-
-find_export <- function(table) {
-  plain <- plain_names(names(table))
-  Position(function(export) all(export$columns %in% plain), known_exports)
-}
-
-# Text, whatever type the column has; missing values are empty.
-as_text <- function(x, what = "A column") {
-  if (!is.atomic(x) || !is.null(dim(x))) {
-    refuse(x, what, "a vector")
-  }
-  text <- if (is.double(x) && !is.object(x)) {
-    distinct <- unique(x)
-    sprintf("%.15g", distinct)[match(x, distinct)]
-  } else {
-    enc2utf8(as.character(x))
-  }
-  if (anyNA(x)) {
-    text[is.na(x)] <- ""
-  }
-  text
-}
-
-# `rows` names the rows, for a message; a file's are its line numbers.
-as_ids <- function(x, what, rows = seq_along(x)) {
-  ids <- as_text(x, what)
-  if (!all(nzchar(ids))) {
-    fail(c(
-      "{.field {what}} is missing or empty in row
-       {some_of(rows[!nzchar(ids)])}.",
-      i = "Give it a name, or remove the row."
-    ))
-  }
-  ids
-}

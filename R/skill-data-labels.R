@@ -49,7 +49,10 @@ problem_table <- function(difficulty, options = list(tz = "UTC")) {
       )
     }
   }
-  table[!duplicated(table$problem), ]
+  structure(
+    table[!duplicated(table$problem), ],
+    aliases = attr(table, "aliases")
+  )
 }
 
 problem_columns <- function(table, options) {
@@ -64,6 +67,9 @@ problem_columns <- function(table, options) {
     "id"
   }
   problem <- role_values(table, "problem", given, TRUE, NULL)
+  if (identical(tolower(utils::tail(problem, 1)), "total")) {
+    fail("The table of problems ends with a row of totals. Remove that row.")
+  }
   released <- role_values(table, "released")
   label <- role_values(
     table,
@@ -75,18 +81,24 @@ problem_columns <- function(table, options) {
     problem = as_ids(problem, "problem", attr(table, "row.names")),
     label = as_labels(label %||% rep(NA, nrow(table)))
   )
+  attr(result, "aliases") <- shared_problems(
+    result$problem,
+    field(table, "name"),
+    result$label
+  )
   times <- if (!is.null(released)) as_times(released, "released", options)
   if (all(is.na(times$seconds))) {
     return(result)
   }
   structure(
     cbind(result, released = times$seconds),
-    released = times["calendar"]
+    released = times["calendar"],
+    aliases = attr(result, "aliases")
   )
 }
 
 check_labels_match <- function(table, problems) {
-  if (nrow(table) > 0 && !any(table$problem %in% problems)) {
+  if (nrow(table) > 0 && all(is.na(match_ids(problems, table$problem)))) {
     fail(c(
       "No problem in {.arg difficulty} is in {.arg solves}.",
       i = "Spell them alike: one has {some_of(table$problem, 3)}, and the other

@@ -3,20 +3,38 @@ judge_from_log <- function(log, table, options) {
   if (nrow(log) == 0) {
     fail("{.arg solves} is empty. It needs a row for each submission.")
   }
-  options$export <- stats::na.omit(names(known_exports)[find_export(log)])[1]
-  if (is.na(options$export)) {
-    options$export <- NULL
-  }
-  rows <- attr(log, "row.names")
-  user <- as_ids(log_users(log, options), "user", rows)
-  problem <- as_ids(
-    role_values(log, "problem", options$problem, TRUE),
-    "problem",
-    rows
-  )
-  solved <- log_verdicts(log, options)
+  read <- nrow(log)
+  options$export <- export_of(log)
+  log <- (known_exports[[options$export %||% NA_character_]]$prepare %||%
+    identity)(log)
+  # A judge's own ids are spelt one way, and may differ by case alone.
+  ids <- lapply(c(user = "user", problem = "problem"), function(role) {
+    values <- as_ids(
+      role_values(log, role, options[[role]], TRUE),
+      role,
+      attr(log, "row.names")
+    )
+    unify_ids(values, options$exact_ids || !is.null(options$export))
+  })
+  user <- ids$user$ids
+  problem <- ids$problem$ids
+  solved <- log_verdicts(log, problem, options)
   if (nrow(table) == 0) {
     table <- labels_in_log(log, problem)
+  }
+  distinct <- unique(problem)
+  table$problem <- respell(table$problem, distinct, options)
+  aliases <- c(
+    attr(table, "aliases"),
+    shared_problems(
+      problem,
+      field(log, "problem.name"),
+      field(log, "problem.rating")
+    )
+  )
+  if (length(aliases) > 0) {
+    problem <- resolve_aliases(problem, aliases)
+    table$problem <- resolve_aliases(table$problem, aliases)
   }
   times <- log_times(log, table, options)
 
@@ -26,8 +44,12 @@ judge_from_log <- function(log, table, options) {
     logical(nrow(log))
   }
   users <- options$users %||% unique(user[!late])
-  check_labels_match(table, unique(problem))
-  user <- match(user, users)
+  check_labels_match(table, resolve_aliases(distinct, aliases))
+  user <- match(
+    user,
+    if (is.null(options$users)) users else respell(users, unique(user), options)
+  )
+  respelt <- c(ids$user$respelt, ids$problem$respelt)
   kept <- !late & !is.na(user)
   problems <- unique(c(table$problem, problem[kept]))
   judged <- if (is.null(solved)) kept else kept & !is.na(solved)
@@ -42,10 +64,15 @@ judge_from_log <- function(log, table, options) {
     cells = cells,
     label = table$label[match(problems, table$problem)],
     released = table$released[match(problems, table$problem)],
+    aliases = if (length(aliases) > 0) aliases[!duplicated(names(aliases))],
     record = list(
       export = options$export,
       verdicts = !is.null(solved),
-      read = nrow(log),
+      read = read,
+      discounted = read - nrow(log),
+      respelt = if (length(respelt) > 0) {
+        toString(encodeString(respelt, quote = "\""), 200)
+      },
       late = sum(late),
       off_roster = sum(!late & !kept),
       unjudged = sum(kept & !judged),
@@ -59,21 +86,49 @@ judge_from_log <- function(log, table, options) {
   }
 }
 
-log_users <- function(log, options) {
-  user <- role_values(log, "user", options$user, TRUE)
-  spare <- known_exports[[options$export %||% NA_character_]]$spare_user
-  at <- match(spare, plain_names(names(log)))
-  if (isTRUE(at > 0)) ifelse(nzchar(user), user, log[[at]]) else user
+# A roster's or a table's ids, as the log spells them.
+respell <- function(ids, in_log, options) {
+  if (options$exact_ids) {
+    ids
+  } else {
+    data.table::fcoalesce(in_log[match_ids(ids, in_log)], ids)
+  }
 }
 
+# A row with no label does not contradict one that has it.
 labels_in_log <- function(log, problem) {
   at <- stats::na.omit(match(
     column_aliases$difficulty[1:2],
     plain_names(names(log))
   ))
-  problem_table(
-    if (length(at) > 0) data.frame(problem, difficulty = log[[at[1]]])
+  if (length(at) == 0) {
+    return(problem_table(NULL))
+  }
+  label <- as_labels(log[[at[1]]])
+  difficulty <- ifelse(
+    is.na(label),
+    label[!is.na(label)][match(problem, problem[!is.na(label)])],
+    label
   )
+  problem_table(data.frame(problem, difficulty))
+}
+
+# A time of day in a column of its own belongs to the date.
+time_values <- function(log, options) {
+  values <- role_values(log, "time", options$time, TRUE)
+  name <- plain_names(names(log)[find_column(names(log), "time", options$time)])
+  day <- field(log, "date")
+  clock <- field(log, "time")
+  if (
+    name %in%
+      c("date", "time") &&
+      any(nzchar(day)) &&
+      any(grepl("^[0-9]{1,2}:[0-9]{2}", clock))
+  ) {
+    ifelse(nzchar(day) & nzchar(clock), paste(day, clock), "")
+  } else {
+    values
+  }
 }
 
 # Times are read only if something depends on them.
@@ -81,11 +136,7 @@ log_times <- function(log, table, options) {
   if (is.null(options$until) && is.null(table$released)) {
     return(NULL)
   }
-  times <- as_times(
-    role_values(log, "time", options$time, TRUE),
-    "time",
-    options
-  )
+  times <- as_times(time_values(log, options), "time", options)
   if (anyNA(times$seconds)) {
     rows <- attr(log, "row.names")[is.na(times$seconds)]
     fail(

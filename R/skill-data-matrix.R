@@ -26,13 +26,16 @@ judge_from_cells <- function(cells, names, sizes, difficulty, options) {
     labels_by_name(table, problems, users)
   }
   roster <- options$users %||% users
-  cells$user <- match(users, roster)[cells$user]
+  cells$user <- match_ids(users, roster)[cells$user]
   list(
     users = roster,
     problems = problems,
     label = label,
     cells = cells[!is.na(cells$user), ],
-    record = list(table = TRUE, users_off_roster = sum(!users %in% roster))
+    record = list(
+      table = TRUE,
+      users_off_roster = sum(is.na(match_ids(users, roster)))
+    )
   )
 }
 
@@ -104,5 +107,5 @@ labels_by_name <- function(table, problems, users) {
     if (all(users %in% table$problem)) transposed()
   }
   check_labels_match(table, problems)
-  table$label[match(problems, table$problem)]
+  table$label[match_ids(problems, table$problem)]
 }

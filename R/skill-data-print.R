@@ -38,6 +38,21 @@ print.skill_data <- function(x, ...) {
       if (isFALSE(record$verdicts)) {
         "There are no verdicts, so every row is a solve."
       },
+      sprintf(
+        "Merged with ids that differ only in case, spacing or form: %s.",
+        record$respelt
+      ),
+      sprintf("Taken as neither users nor problems: %s.", record$set_aside),
+      tally(
+        "Merged %s shared by parallel rounds.",
+        length(x$aliases),
+        "problem"
+      ),
+      tally(
+        "Left out %s that the judge does not count.",
+        record$discounted,
+        "row"
+      ),
       tally(
         "Merged %s with others for the same user and problem.",
         record$merged,

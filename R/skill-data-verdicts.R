@@ -6,9 +6,6 @@ binary_codes <- c("0" = "WA", "1" = "AC")
 
 # TRUE for a solve, FALSE for a failure and NA for neither.
 judge_verdicts <- function(values, options, codes = NULL) {
-  if (!is.null(options$pass)) {
-    return(as_numbers(values, "score") >= options$pass)
-  }
   distinct <- unique(values)
   text <- sub("^([0-9])[.,]0+$", "\\1", as_text(distinct, "verdict"))
   if (is.null(codes) && all(text %in% c("0", "1", ""))) {
@@ -24,11 +21,6 @@ judge_verdicts <- function(values, options, codes = NULL) {
     lapply(own, function(x) plain_verdicts(x %||% character()))
   )
   spelt <- ifelse(text %in% names(codes), codes[text], text)
-  # AtCoder shows a submission being judged as tests done out of the total.
-  spelt[
-    grepl("^[0-9]+ ?/ ?[0-9]+( [A-Z]+)?$", spelt) &
-      identical(options$export, "AtCoder Problems")
-  ] <- "WJ"
   meaning[is.na(meaning)] <- verdict_meanings(spelt, known_verdicts)[is.na(
     meaning
   )]
@@ -52,56 +44,93 @@ verdict_meanings <- function(text, vocabulary) {
   )]
 }
 
-log_verdicts <- function(table, options) {
+log_verdicts <- function(table, problem, options) {
+  if (isFALSE(options$verdict)) {
+    return(NULL)
+  }
   scored <- !is.null(options$pass)
   own_words <- !is.null(c(options$accepted, options$failed))
+  role <- if (scored && length(find_column(names(table), "score")) > 0) {
+    "score"
+  } else {
+    "verdict"
+  }
   values <- role_values(
     table,
-    if (scored && length(find_column(names(table), "score")) > 0) {
-      "score"
-    } else {
-      "verdict"
-    },
+    role,
     options$verdict,
     scored || own_words,
     "verdict"
   )
   if (is.null(values)) {
-    check_no_hidden_verdicts(table, options)
-    return(NULL)
+    check_no_hidden_verdicts(table, problem, options)
+  } else if (scored) {
+    most <- role_values(table, "maximum")
+    judge_scores(
+      values,
+      problem,
+      options$pass,
+      if (!is.null(most)) as_scores(most)$points
+    )
+  } else {
+    judge_verdicts(
+      values,
+      options,
+      known_exports[[options$export %||% NA_character_]]$codes
+    )
   }
-  judge_verdicts(
-    values,
-    options,
-    known_exports[[options$export %||% NA_character_]]$codes
-  )
 }
 
 # Without verdicts every row is a solve, which must not happen by oversight.
-check_no_hidden_verdicts <- function(table, options) {
-  ids <- c(
-    find_column(names(table), "user", options$user),
-    find_column(names(table), "problem", options$problem)
+check_no_hidden_verdicts <- function(table, problem, options) {
+  roles <- c("user", "problem", "time", "difficulty")
+  used <- unlist(lapply(roles, function(role) {
+    find_column(names(table), role, options[[role]])
+  }))
+  user <- role_values(table, "user", options$user)
+  others <- Filter(
+    function(x) is.atomic(x) && is.null(dim(x)),
+    as.list(table)[-used]
   )
+  others <- others[
+    !grepl("(^|[_.])(id|lang|language|date|time)$", plain_names(names(others)))
+  ]
   hidden <- vapply(
-    as.list(table)[-ids],
-    function(values) {
-      is.atomic(values) &&
-        is.null(dim(values)) &&
-        "failed" %in% verdict_meanings(unique(values), known_verdicts) &&
-        !is.logical(values)
-    },
+    others,
+    function(x) could_be_outcome(as_text(x), user, problem),
     NA
   )
   name <- c(
     names(table)[find_column(names(table), "score")],
-    names(which(hidden))
+    names(others)[hidden]
   )[1]
   if (!is.na(name)) {
     fail(c(
-      "The column {.field {name}} seems to say which submissions passed.",
+      "The column {.field {name}} may say which submissions passed.",
       i = "Name it in {.arg verdict}, with {.arg pass} if it is a score. If
-           every row is a solve, remove it."
+           every row is a solve, give {.code verdict = FALSE}."
     ))
   }
+  NULL
+}
+
+could_be_outcome <- function(values, user, problem) {
+  distinct <- setdiff(unique(values), "")
+  numbers <- suppressWarnings(as.double(chartr(",", ".", distinct)))
+  is_mark <- numbers >= 0 & numbers <= 100 & !is.na(numbers)
+  # Otherwise it describes users or problems, not submissions.
+  varies_within <- function(id) {
+    !anyDuplicated(id) || any(values != values[match(id, id)])
+  }
+  any(
+    "failed" %in% verdict_meanings(distinct, known_verdicts),
+    all(numbers %in% 0:1) && 0 %in% numbers,
+    grepl("^[0-9.,]+ ?(%|/ ?[0-9.,]+)$", distinct),
+    all(
+      length(distinct) > 1,
+      length(distinct) <= 3 || all(is_mark),
+      varies_within(user),
+      varies_within(problem)
+    )
+  )
 }

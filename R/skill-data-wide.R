@@ -1,53 +1,178 @@
-# A table is wide if its first column names problems or users, and no column
-# names the other.
-wide_rows <- function(names, options) {
-  user <- find_column(names, "user", options$user)
-  problem <- find_column(names, "problem", options$problem)
-  no_user <- length(c(user, options$user)) == 0
-  no_problem <- length(c(problem, options$problem)) == 0
-  unnamed <- plain_names(names[1]) %in% c("", "x", "v1")
-  if (length(names) < 2) {
+# Wide tables and gradebooks.
+
+# What gradebooks hold besides problems, and besides students.
+about_students <- paste0(
+  "^(id|id_number|sis_.*|integration_id|root_account|sections?|groups?|class|notes|",
+  "(first|last|full|given|family)?_?name|surname|e_?mail(_address)?|login|institution|department|",
+  "last_downloaded.*|rank|(.*_)?(current|final|override)_(score|points|grade|status))$"
+)
+summary_names <- "^((.*_)?total(_[(].*[)])?|sum|average|mean|overall|(class|overall)_average)$"
+maximum_names <- "^(points_possible|possible(_points)?|max(imum)?(_(points|score|marks?))?|out_of)$"
+
+# What the rows are, or NULL if the table has a row a submission.
+wide_rows <- function(table, difficulty, options) {
+  names <- names(table)
+  user <- c(find_column(names, "user", options$user), options$user)
+  problem <- c(find_column(names, "problem", options$problem), options$problem)
+  is_log <- length(names) < 2 ||
+    !is.null(export_of(table)) ||
+    (length(user) > 0 && length(problem) > 0)
+  if (is_log) {
     NULL
-  } else if (no_problem && identical(user, 1L)) {
+  } else if (length(user) > 0) {
+    if (
+      is.null(options$verdict) && length(find_column(names, "verdict")) == 0
+    ) {
+      "users"
+    }
+  } else if (length(problem) > 0) {
+    if (problem[1] == 1) "problems"
+  } else if (length(student_column(names, options)) > 0) {
     "users"
-  } else if (no_user && (identical(problem, 1L) || all(unnamed, no_problem))) {
-    "problems"
+  } else if (plain_names(names[1]) %in% c("", "x", "v1")) {
+    unnamed_rows(table, difficulty, options)
   }
 }
 
-judge_from_wide <- function(table, rows, difficulty, options) {
-  ids <- as_ids(table[[1]], sub("s$", "", rows), attr(table, "row.names"))
-  about <- if (rows == "problems") find_column(names(table), "difficulty")
-  if (length(about) > 0) {
-    difficulty <- difficulty %||%
-      data.frame(problem = ids, difficulty = table[[about]])
+student_column <- function(names, options) {
+  at <- find_column(names, "user", options$user)
+  if (length(c(at, options$user)) > 0) at else find_column(names, "person")
+}
+
+unnamed_rows <- function(table, difficulty, options) {
+  sides <- list(as_text(table[[1]]), names(table)[-1])
+  named_on <- function(ids) {
+    vapply(sides, function(side) any(!is.na(match_ids(side, ids))), NA)
   }
-  columns <- as.list(table)[-c(1, about)]
+  is_keyed <- is.data.frame(difficulty) || !is.null(names(difficulty))
+  votes <- c(length(find_column(names(table), "difficulty")) > 0, FALSE) |
+    rev(named_on(options$users %||% character())) |
+    if (is_keyed) {
+      named_on(problem_table(difficulty, options)$problem)
+    } else {
+      length(difficulty) == lengths(sides)
+    }
+  if (sum(votes) != 1) {
+    fail(c(
+      "The first column has no heading, so it is not clear which way round the table is.",
+      i = "Head it {.field user} or {.field problem}, or name the problems in {.arg difficulty}."
+    ))
+  }
+  c("problems", "users")[votes]
+}
+
+judge_from_wide <- function(table, rows, difficulty, options) {
+  sheet <- split_sheet(table, rows, options)
+  if (!is.null(sheet$labels)) {
+    difficulty <- difficulty %||%
+      data.frame(problem = sheet$ids, difficulty = sheet$labels)
+  }
+  names <- list(sheet$ids, names(sheet$columns))
   values <- unlist(
-    lapply(columns, function(x) replace(as_text(x), is.na(x), "NA")),
+    lapply(sheet$columns, function(x) replace(as_text(x), is.na(x), "NA")),
     use.names = FALSE
   )
-  untouched <- c("", if (is.null(options$pass)) c("0", "0.0", "0,0", "FALSE"))
-  recorded <- which(!values %in% untouched)
-  open <- values[recorded] != "NA"
+  zeros <- if (is.null(options$pass)) {
+    c("0", "0.0", "0,0", "FALSE", "false", "False")
+  }
+  recorded <- which(!values %in% c("", "-", zeros))
+  own <- if (rows == "problems") 1:2 else 2:1
+  at <- arrayInd(recorded, lengths(names))[, own, drop = FALSE]
+  open <- !values[recorded] %in%
+    c("NA", "N/A", "n/a", "#N/A", "EX", "ex", "Excused")
   solved <- rep(NA, length(recorded))
   solved[open] <- explain_wide(
-    judge_verdicts(values[recorded[open]], options, binary_codes),
+    if (is.null(options$pass)) {
+      judge_verdicts(values[recorded[open]], options, binary_codes)
+    } else {
+      problem <- at[open, 1]
+      judge_scores(
+        values[recorded[open]],
+        names[[own[1]]][problem],
+        options$pass,
+        sheet$most[problem]
+      )
+    },
     rows
   )
-  at <- arrayInd(recorded, c(length(ids), length(columns)))[
+  cells <- data.frame(user = at[, 2], problem = at[, 1], solved = solved)[
     !open | !is.na(solved),
-    ,
-    drop = FALSE
   ]
-  names <- list(ids, names(columns))
-  own <- if (rows == "problems") 1:2 else 2:1
-  cells <- data.frame(
-    user = at[, own[2]],
-    problem = at[, own[1]],
-    solved = solved[!open | !is.na(solved)]
+  judge <- judge_from_cells(
+    cells,
+    names[own],
+    lengths(names)[own],
+    difficulty,
+    options
   )
-  judge_from_cells(cells, names[own], lengths(names)[own], difficulty, options)
+  judge$record$set_aside <- if (length(sheet$aside) > 0) {
+    toString(sheet$aside, 200)
+  }
+  judge
+}
+
+# The rows' `ids`, the `columns` of results, the problems' `labels` and maxima
+# (`most`), and the names of what was set `aside`.
+split_sheet <- function(table, rows, options) {
+  key <- if (rows == "users") {
+    c(student_column(names(table), options), 1)[1]
+  } else {
+    1
+  }
+  if (!is.null(options$user)) {
+    role_values(table, "user", options$user)
+  }
+  names <- plain_names(names(table))
+  about <- grepl(about_students, names) & rows == "users"
+  first <- plain_names(ifelse(
+    nzchar(as_text(table[[key]])),
+    as_text(table[[key]]),
+    as_text(table[[1]])
+  ))
+  ids <- as_text(table[[key]])
+  if (names[key] == "first_name" && any(names %in% c("last_name", "surname"))) {
+    ids <- paste(ids, table[[which(names %in% c("last_name", "surname"))[1]]])
+  }
+  # Canvas has a row of posting policies, and a student that stands for the teacher.
+  is_policy <- Reduce(`|`, lapply(table, `%in%`, "Manual Posting"))
+  aside_row <- grepl(summary_names, first) |
+    grepl(maximum_names, first) |
+    first == "student,_test" |
+    is_policy
+  label <- if (rows == "problems") find_column(names(table), "difficulty")
+  aside <- setdiff(
+    which(about | grepl(summary_names, names) | grepl(maximum_names, names)),
+    key
+  )
+  results <- as.list(table)[-c(key, label, aside)]
+  most <- if (rows == "users") {
+    vapply(results, function(x) as_text(x)[grep(maximum_names, first)[1]], "")
+  } else {
+    as.list(table)[grep(maximum_names, names)[1]][[1]][!aside_row]
+  }
+  # Canvas marks the columns that it works out itself.
+  derived <- if (rows == "users") {
+    most %in% "(read only)"
+  } else {
+    logical(length(results))
+  }
+  list(
+    ids = as_ids(
+      ids[!aside_row],
+      sub("s$", "", rows),
+      attr(table, "row.names")[!aside_row]
+    ),
+    columns = lapply(results[!derived], `[`, !aside_row),
+    labels = if (length(label) > 0) table[[label]][!aside_row],
+    most = if (!is.null(most)) {
+      as_scores(if (rows == "users") most[!derived] else most)$points
+    },
+    aside = c(
+      names(table)[aside],
+      names(results)[derived],
+      setdiff(as_text(table[[1]])[aside_row], "")
+    )
+  )
 }
 
 explain_wide <- function(code, rows) {

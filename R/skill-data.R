@@ -5,7 +5,12 @@
 #' `problem`, `task`, `verdict`, `status`, `time`, `date` and so on), in any
 #' letter case. Any accepted submission makes a solve, and a problem with only
 #' failed ones was tried and failed. Pending submissions and compile errors
-#' count as neither. With no verdicts, every row is a solve.
+#' count as neither. With no verdicts, every row is a solve; but if another column
+#' could hold the outcome, you are asked.
+#'
+#' Ids that differ only in letter case, spacing or Unicode form are one id, and the
+#' printout lists them. A judge's own export is taken as it is spelt. Rosters and
+#' labels also match where leading zeros were lost, if only one id fits.
 #'
 #' Times matter only with `until` or `released`. They may be dates, times,
 #' seconds or milliseconds since 1970, or plain numbers. A problem released
@@ -16,7 +21,12 @@
 #' In a data frame whose first column names the problems (or the users), and
 #' which has a column for each of the others, cells may hold 1, 0, `NA`,
 #' verdicts or scores. Empty cells are untouched. With problems in rows, a
-#' column `difficulty` holds the labels.
+#' column `difficulty` holds the labels. A first column with no heading is refused,
+#' unless the labels or the roster show which way round the table is.
+#'
+#' Gradebooks from Canvas and Moodle are such tables. Totals, ids and a row of points
+#' possible are set aside, and the printout lists them. A score may be written as
+#' `33.333`, `40%` or `4/10`. `EX` (excused) is not available, and `-` is untouched.
 #'
 #' @param solves A data frame, long or wide; or a matrix with a row a problem
 #'   and a column a user (dense, or sparse from the Matrix package), holding 1
@@ -33,11 +43,13 @@
 #' @param until A date, time or number: later submissions are left out. A date
 #'   includes its whole day.
 #' @param user,problem,verdict,time Strings naming columns, where the usual
-#'   names miss.
+#'   names miss. `verdict = FALSE` says that every row is a solve.
 #' @param accepted,failed,ignored Vectors of verdicts to add to, or to take
 #'   from, the known ones. Verdicts match whole, in any letter case; an unknown
 #'   one is an error.
-#' @param pass Number: the least score that solves a problem.
+#' @param pass The least score that solves a problem: a number, or a share of its
+#'   maximum such as `"60%"`. Or a vector of either, named by problem.
+#' @param exact_ids Logical: keep a log's ids apart however little they differ?
 #' @param date_format String, as for [strptime()], for dates that are ambiguous.
 #' @param tz String: the time zone of times that name none.
 #' @return A list of class `skill_data`, for [fit_skill()].
@@ -65,10 +77,14 @@ skill_data <- function(
   ignored = NULL,
   pass = NULL,
   date_format = NULL,
-  tz = "UTC"
+  tz = "UTC",
+  exact_ids = FALSE
 ) {
   options <- check_reading(mget(names(formals())[-(1:3)]))
-  rows <- if (is.data.frame(solves)) wide_rows(names(solves), options)
+  if (is.data.frame(solves)) {
+    solves <- flat_table(solves)
+  }
+  rows <- if (is.data.frame(solves)) wide_rows(solves, difficulty, options)
   judge <- if (!is.data.frame(solves)) {
     judge_from_matrix(solves, difficulty, options)
   } else if (is.null(rows)) {
@@ -84,13 +100,19 @@ skill_data <- function(
 
 check_reading <- function(options) {
   for (name in c("user", "problem", "verdict", "time", "date_format")) {
-    if (!is.null(options[[name]])) check_string(options[[name]], name)
+    if (
+      !is.null(options[[name]]) &&
+        !identical(options[name], list(verdict = FALSE))
+    ) {
+      check_string(options[[name]], name)
+    }
   }
+  check_flag(options$exact_ids, "exact_ids")
   if (!identical(options$tz, "UTC")) {
     check_choice(options$tz, OlsonNames(), "tz")
   }
   if (!is.null(options$pass)) {
-    options$pass <- check_number(options$pass, arg = "pass")
+    options$pass <- check_pass(options$pass)
   }
   if (!is.null(options$users)) {
     options$users <- unique(as_ids(options$users, "users"))

@@ -21,7 +21,8 @@ new_judge <- function(judge, scale = NULL) {
       scale = check_number(scale, 0, above = TRUE),
       cells = cells,
       released = judge$released,
-      record = judge$record
+      record = judge$record,
+      aliases = judge$aliases
     ),
     class = "skill_data"
   )
@@ -64,6 +65,7 @@ is_sound_judge <- function(data) {
       cells$user * as.double(length(data$problems)) + cells$problem,
       strictly = TRUE
     ),
+    is.null(data$aliases) || is.character(data$aliases),
     is.null(data$record) ||
       is.list(data$record) &&
         all(lengths(data$record) <= 1, !vapply(data$record, is.recursive, NA))
@@ -102,4 +104,9 @@ judge_size <- function(data) {
     counted(length(data$problems), "problem"),
     counted(sum(data$cells$solved, na.rm = TRUE), "solve")
   ))
+}
+
+# The numbers of problems, by either of a shared problem's ids.
+match_problems <- function(ids, data) {
+  match_ids(resolve_aliases(ids, data$aliases), data$problems)
 }

@@ -36,7 +36,7 @@ compare_users <- function(fit, users = NULL) {
   fit <- check_fit(fit, "skill_fit")
   note_approximate(fit)
   users <- users %||% utils::head(best_first(user_table(fit, NULL))$user, 10)
-  at <- unique(find_members(users, fit$data$users, "user"))
+  at <- unique(find_members(users, fit$data, "user"))
   if (!length(at) %in% 1:1000) {
     refuse(users, "users", "from 1 to 1,000 users")
   }

@@ -38,7 +38,7 @@ recommend <- function(
   n <- check_count(n)
   users <- unique(find_members(
     user %||% fit$data$users,
-    fit$data$users,
+    fit$data,
     "user"
   ))
   if (length(users) == 0) {

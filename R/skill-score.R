@@ -60,7 +60,8 @@ newcomer_judge <- function(fit, solves, ...) {
     solves <- skill_data(solves, dates, ...)
   }
   offered <- fit$options$offered %||% TRUE
-  at <- match(solves$problems, replace(data$problems, !offered, NA))
+  at <- match_problems(solves$problems, data)
+  at[!rep_len(offered, length(data$problems))[at]] <- NA
   if (all(is.na(at))) {
     fail(
       "No problem in {.arg solves} is in the fit, which has
@@ -84,7 +85,8 @@ newcomer_judge <- function(fit, solves, ...) {
        count{?s/} as untouched."
     )
   }
-  data$cells <- data$cells[!is.na(data$cells$problem) & !unread, ]
+  cells <- data$cells[!is.na(data$cells$problem) & !unread, ]
+  data$cells <- merge_submissions(cells$user, cells$problem, cells$solved)
   data
 }
 

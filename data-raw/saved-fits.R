@@ -17,7 +17,12 @@ fits <- list(
   sparse = short(fit_sparse, y ~ ., table),
   skip = short(fit_skill, judge, attempts = "skip"),
   binomial = short(fit_sparse, I(y > 0) ~ ., table),
-  point_mass = short(fit_sparse, y ~ ., table, prior_horseshoe(point_mass = TRUE)),
+  point_mass = short(
+    fit_sparse,
+    y ~ .,
+    table,
+    prior_horseshoe(point_mass = TRUE)
+  ),
   multinomial = short(fit_mixture, games, 2, "multinomial"),
   poisson = short(fit_mixture, rpois(20, c(3, 15)), 2, "poisson"),
   negative_binomial = short(fit_mixture, rpois(20, c(3, 15))),

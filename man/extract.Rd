@@ -70,7 +70,7 @@ Derived quantities are computed when asked for. Without \code{pars} they are
 included, except that one over 1 GB is left out with a message.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 draws <- extract(fit, c("pf", "sigma"))
 mean(draws$pf[, 1] > draws$pf[, 2])
 dim(as.array(fit))

@@ -46,7 +46,8 @@ concentrations of every \code{theta[k, ]}. By default 1, or down to 0.1 for
 Dirichlet-multinomial counts whose overall shares are very uneven.}
 
 \item{prior_lambda}{Two numbers: the shape and rate of each rate's gamma
-prior. By default it is exponential, with mean \code{max(pmax(x, 1) / exposure)}.}
+prior. By default the shape is 1 for Poissons and 0.3 for negative binomials,
+and the rate is \code{1 / max(pmax(x, 1) / exposure)}.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
 

@@ -158,7 +158,7 @@ problems.
 }
 
 \examples{
-fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+fit <- fit_skill(simulate_judge(users = 80, problems = 50))
 fit
 head(ranking(fit))
 }

@@ -6,7 +6,7 @@
 \alias{hmcfit-package}
 \title{hmcfit: Fast Bayesian Fits for Skill Ratings, Sparse Regression and Mixtures}
 \description{
-Samples three Bayesian models with Hamiltonian Monte Carlo and exact moves written in C, on vector instructions and threads: user skill and problem difficulty on an online judge, regression with horseshoe and other shrinkage priors, and multinomial and Poisson mixtures with relabelling. Fits behave like those of 'rstan', and need no 'Stan' toolchain.
+Samples three Bayesian models with Hamiltonian Monte Carlo and exact moves written in C, on vector instructions and threads: user skill and problem difficulty on an online judge, regression with horseshoe and other shrinkage priors, and mixtures of counts, measurements and answers. Fits behave like those of 'rstan', and need no 'Stan' toolchain.
 }
 \section{Vector instructions}{
 
@@ -29,6 +29,7 @@ Input past one of these is refused before any work is done on it.\tabular{ll}{
    Users in \code{\link[=compare_users]{compare_users()}} \tab 1,000 \cr
    Components of a mixture \tab 100 \cr
    A mixture's counts \tab 1e12 \cr
+   Variables with a full covariance, or answers to one item \tab 100 \cr
 }
 
 

@@ -43,6 +43,6 @@ A fit that has not converged also warns, with a condition of class
 \code{hmcfit_unconverged}.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 print(fit, pars = c("sigma", "pf[1]"))
 }

@@ -58,7 +58,7 @@ parameters in order: scales as logs and probabilities as logits. The help of
 each \verb{fit_*()} function gives any further detail. Densities drop constants.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 upars <- rep(0.1, get_num_upars(fit))
 log_prob(fit, upars)
 head(grad_log_prob(fit, upars))

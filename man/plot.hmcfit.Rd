@@ -23,7 +23,7 @@ Each model has its own figures too, and the first of them is the default: see
 \link{skill_plots}, \code{\link[=shrinkage]{shrinkage()}} and \code{\link[=mixture_membership]{mixture_membership()}}.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 plot(fit, "trace")
 plot(fit, "density", pars = c("sigma", "pf[1]"))
 }

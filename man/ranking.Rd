@@ -36,7 +36,7 @@ intervals show only what is uncertain about the user or problem.
 Rank the users and rate the problems
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+fit <- fit_skill(simulate_judge(users = 80, problems = 50))
 head(ranking(fit))
 head(difficulties(fit))
 }

@@ -4,11 +4,11 @@
 \alias{read_solves}
 \title{Read a judge's log}
 \usage{
-read_solves(file, problems = NULL, encoding = "UTF-8", ...)
+read_solves(file, problems = NULL, encoding = "UTF-8", ..., problem = NULL)
 }
 \arguments{
-\item{file}{Character vector of paths. Several files must have the same
-columns.}
+\item{file}{Character vector of paths. A column may be missing from some of
+them, unless it holds the user, the problem or the verdict.}
 
 \item{problems}{The path of a table of problems, or anything that
 \code{\link[=skill_data]{skill_data()}} takes as \code{difficulty}.}
@@ -16,13 +16,16 @@ columns.}
 \item{encoding}{String: the files' encoding, as for \code{\link[=iconv]{iconv()}}.}
 
 \item{...}{Other arguments of \code{\link[=skill_data]{skill_data()}}, by name.}
+
+\item{problem}{String: the column of problems, as in \code{\link[=skill_data]{skill_data()}}.}
 }
 \value{
 A judge, as from \code{\link[=skill_data]{skill_data()}}. Printing it says what was read,
 merged and left out.
 }
 \description{
-Reads CSV, TSV or JSON, compressed or not, with up to 2 GB of text a file.
+Reads CSV, TSV or JSON, with up to 2 GB of text a file, compressed or not by gzip,
+bzip2 or xz. With the readxl package it reads the first sheet of a workbook too.
 Any of comma, semicolon, tab and \code{|} may separate fields. A title above the
 header, empty rows, spaces around values and letter case make no difference.
 Ids are text: \code{0001} is not \code{1}, and \code{NA} is a name.
@@ -35,10 +38,14 @@ These exports need no arguments:\tabular{llll}{
    AOJ \tab \code{userId} \tab \code{problemId} \tab \code{status} (4 is accepted) \cr
    Project CodeNet \tab \code{user_id} \tab \code{problem_id} \tab \code{status} \cr
    XCPCIO \tab \code{team_id} \tab \code{problem_id} \tab \code{status} \cr
+   ICPC Contest API, DOMjudge \tab \code{team_id} \tab \code{problem_id} \tab give the file of judgements too \cr
 }
 
 
-Codeforces ratings in the log serve as labels. See \code{\link[=skill_data]{skill_data()}} for wide
+Codeforces ratings in the log serve as labels. Passing pretests is no solve, and
+managers' submissions are left out. A problem that parallel rounds share (the same
+name and rating, in contests up to two apart) is one problem, found by either id.
+See \code{\link[=skill_data]{skill_data()}} for wide
 tables.
 }
 \examples{

@@ -26,6 +26,6 @@ each chain's mean, sd and quantiles.
 Summarise the draws
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 40, problems = 30))
+fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 summary(fit, pars = c("mu_pf", "sigma"), probs = c(0.1, 0.9))$summary
 }

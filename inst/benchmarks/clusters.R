@@ -14,7 +14,7 @@ least_of <- function(criterion) which.min(vapply(1:6, criterion, 0))
 kinds <- list(
   gaussian = list(
     draw = function(z, k) {
-      shapes <- replicate(k, chol(rWishart(1, 8, diag(3) / 8)[, , 1]), FALSE)
+      shapes <- replicate(k, chol(rWishart(1, 8, diag(3) / 8)[,, 1]), FALSE)
       centres <- matrix(rnorm(3 * k, 0, 3), k)
       centres[z, ] + t(sapply(z, function(own) rnorm(3) %*% shapes[[own]]))
     },
@@ -35,8 +35,16 @@ kinds <- list(
       matrix(runif(10 * length(z)) < chances[z, ], ncol = 10)
     },
     peer = function(x) {
-      least_of(function(k) {items <- data.frame(x + 1)
- poLCA::poLCA(as.matrix(items) ~ 1, items, k, nrep = 4, calc.se = FALSE)$bic})
+      least_of(function(k) {
+        items <- data.frame(x + 1)
+        poLCA::poLCA(
+          as.matrix(items) ~ 1,
+          items,
+          k,
+          nrep = 4,
+          calc.se = FALSE
+        )$bic
+      })
     }
   ),
   dirichlet_multinomial = list(
@@ -45,17 +53,31 @@ kinds <- list(
       t(sapply(z, function(own) rmultinom(1, 100, rgamma(8, alpha[own, ]))))
     },
     peer = function(x) {
-      least_of(function(k) DirichletMultinomial::laplace(DirichletMultinomial::dmn(x, k)))
+      dimnames(x) <- lapply(dim(x), seq_len)
+      least_of(function(k) {
+        DirichletMultinomial::laplace(DirichletMultinomial::dmn(x, k))
+      })
     }
   )
 )
 
-for (name in scan(text = Sys.getenv("KINDS", toString(names(kinds))), what = "", sep = ",", strip.white = TRUE, quiet = TRUE)) {
+for (name in scan(
+  text = Sys.getenv("KINDS", toString(names(kinds))),
+  what = "",
+  sep = ",",
+  strip.white = TRUE,
+  quiet = TRUE
+)) {
   set.seed(1)
   right <- sapply(1:5, function(k) {
     rowMeans(replicate(sets, {
       x <- kinds[[name]]$draw(sample(k, 300, TRUE, 1 + runif(k)), k)
-      own <- quietly(fit_mixture(x, iter = 300, chains = 1, cores = 1))$options$k
+      own <- quietly(fit_mixture(
+        x,
+        iter = 300,
+        chains = 1,
+        cores = 1
+      ))$options$k
       c(hmcfit = own, peer = quietly(kinds[[name]]$peer(x))) == k
     }))
   })
@@ -65,13 +87,42 @@ for (name in scan(text = Sys.getenv("KINDS", toString(names(kinds))), what = "",
 
 cpu_seconds <- function(code) sum(system.time(code)[1:2])
 
-for (x in list(as.matrix(faithful), kinds$gaussian$draw(sample(2, 2000, TRUE), 2))) {
-  own_seconds <- cpu_seconds(fits <- lapply(1:10, function(seed) fit_mixture(x, 2, seed = seed, cores = 1)))
-  own_ess <- sapply(fits, function(fit) min(summary(fit, c("mu", "pi"))$summary[, "n_eff"]))
-  seconds <- cpu_seconds(peer <- quietly(bayesm::rnmixGibbs(list(y = scale(x)), list(ncomp = 2), list(R = 4400, nprint = 0))$nmix))
-  means <- t(sapply(peer$compdraw, function(draw) c(draw[[1]]$mu, draw[[2]]$mu)))
-  ess <- min(apply(cbind(means, peer$probdraw)[-(1:400), ], 2, posterior::ess_bulk))
-  cat(sprintf("%d x %d: %.0f ESS a second, bayesm %.0f\n", nrow(x), ncol(x), sum(own_ess) / own_seconds, ess / seconds))
+for (x in list(
+  as.matrix(faithful),
+  kinds$gaussian$draw(sample(2, 2000, TRUE), 2)
+)) {
+  own_seconds <- cpu_seconds(
+    fits <- lapply(1:10, function(seed) {
+      fit_mixture(x, 2, seed = seed, cores = 1)
+    })
+  )
+  own_ess <- sapply(fits, function(fit) {
+    min(summary(fit, c("mu", "pi"))$summary[, "n_eff"])
+  })
+  seconds <- cpu_seconds(
+    peer <- quietly(
+      bayesm::rnmixGibbs(
+        list(y = scale(x)),
+        list(ncomp = 2),
+        list(R = 4400, nprint = 0)
+      )$nmix
+    )
+  )
+  means <- t(sapply(peer$compdraw, function(draw) {
+    c(draw[[1]]$mu, draw[[2]]$mu)
+  }))
+  ess <- min(apply(
+    cbind(means, peer$probdraw)[-(1:400), ],
+    2,
+    posterior::ess_bulk
+  ))
+  cat(sprintf(
+    "%d x %d: %.0f ESS a second, bayesm %.0f\n",
+    nrow(x),
+    ncol(x),
+    sum(own_ess) / own_seconds,
+    ess / seconds
+  ))
 }
 
 twins <- system.file("extdata/Twins.csv", package = "DirichletMultinomial")

@@ -12,7 +12,11 @@ compile <- function(...) {
 # Only the loop that finds the peak is built for this very processor.
 files <- tempfile(fileext = c(".o", ""))
 compile("-march=native -c inst/benchmarks/kernels.c -o", files[1])
-compile(files[1], "src/*/kernels-*.c src/runtime/dispatch.c src/math/matrix.c -lm -o", files[2])
+compile(
+  files[1],
+  "src/*/kernels-*.c src/runtime/dispatch.c src/math/matrix.c -lm -o",
+  files[2]
+)
 rates <- read.table(text = system2(files[2], stdout = TRUE), header = TRUE)
 rates[1:2] <- lapply(rates[1:2], function(names) factor(names, unique(names)))
 cat(sprintf("Peak: %.0f double GFLOP/s. Percent of it:\n", min(rates$peak)))

@@ -148,8 +148,7 @@ int main(void) {
   const char *paths[] = {"avx512", "avx2", "baseline"};
   printf("kernel path rate peak\n");
   for (size_t p = 0; p < sizeof paths / sizeof *paths; p++) {
-    choose_kernels(paths[p]);
-    if (strcmp(kernels()->name, paths[p]) != 0) continue;
+    if (strcmp(choose_path(paths[p]), paths[p]) != 0) continue;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
       printf("%s %s %f %f\n", cases[i].name, paths[p], rate_of(cases[i].run),
              peak * cases[i].lanes);

@@ -36,7 +36,13 @@ own_rate <- function(x, k, seed) {
   ess <- sapply(fits, function(fit) {
     min(summary(fit, c("theta", "pi"))$summary[, "n_eff"])
   })
-  raw <- suppressWarnings(fit_mixture(x, k, "multinomial", relabel = "none", seed = seed))
+  raw <- suppressWarnings(fit_mixture(
+    x,
+    k,
+    "multinomial",
+    relabel = "none",
+    seed = seed
+  ))
   relabel <- system.time(
     for (i in 1:10) {
       relabel_mixture(raw)

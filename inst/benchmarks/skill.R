@@ -56,8 +56,15 @@ program <- stan_build("skill_tuned")
 rounds <- do.call(
   rbind,
   lapply(1:3, function(seed) {
-    one <- system.time(fit <- fit_skill(judge, attempts = "skip", seed = seed, cores = 1))
-    two <- system.time(fit_skill(judge, attempts = "skip", seed = seed, cores = 2))
+    one <- system.time(
+      fit <- fit_skill(judge, attempts = "skip", seed = seed, cores = 1)
+    )
+    two <- system.time(fit_skill(
+      judge,
+      attempts = "skip",
+      seed = seed,
+      cores = 2
+    ))
     tuning <- stan_tuning(fit)
     stan <- stan_run(
       program,

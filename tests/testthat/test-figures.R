@@ -16,8 +16,8 @@ test_that("every figure looks as it did", {
     of("sparse", fits$sparse, names(figures(fits$sparse))),
     of("multinomial", fits$multinomial, names(figures(fits$multinomial))),
     of("poisson", fits$poisson, "components"),
- of("categorical", newer$categorical, "components"),
- of("gaussian", newer$gaussian, "components"),
+    of("categorical", newer$categorical, "components"),
+    of("gaussian", newer$gaussian, "components"),
     list(
       truth = plot(fits$multinomial, "membership", truth = attr(dice, "truth")),
       prior = plot_shrinkage_prior(),

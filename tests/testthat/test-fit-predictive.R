@@ -116,12 +116,23 @@ test_that("loo_compare() compares priors, by loo() or by kfold()", {
 
 test_that("compare_k() prefers two rates for earthquakes, and takes weights", {
   skip_without("loo")
-  quakes <- compare_k(read_mixture("earthquakes")$count, 1:2, "poisson", seed = 1)
+  quakes <- compare_k(
+    read_mixture("earthquakes")$count,
+    1:2,
+    "poisson",
+    seed = 1
+  )
   expect_lt(quakes$elpd_diff[1], -2 * quakes$se_diff[1])
   expect_draws_a_plot(plot(quakes))
   notices <- read_mixture("death_notices")
   days <- rep(notices$deaths, notices$days)
-  table <- compare_k(notices$deaths, 1:2, "poisson", weights = notices$days, seed = 1)
+  table <- compare_k(
+    notices$deaths,
+    1:2,
+    "poisson",
+    weights = notices$days,
+    seed = 1
+  )
   expect_identical(compare_k(days, 1:2, "poisson", seed = 1), table)
   whole <- loo::loo(post_mixture(days, 1, seed = 1))$estimates["elpd_loo", ]
   expect_equal(c(table$elpd[1], table$se[1]), unname(whole))

@@ -54,7 +54,9 @@ plain_mixture_density <- function(fit, p) {
   sum(
     log(rowSums(joint_probabilities(p, fit$data))),
     if (!is.null(p$phi)) -4 / sqrt(p$phi) - 1.5 * log(p$phi),
-    if (!is.null(p$lambda)) dgamma(p$lambda, 0.3, 1 / max(fit$data$x / fit$data$exposure), log = TRUE),
+    if (!is.null(p$lambda)) {
+      dgamma(p$lambda, 0.3, 1 / max(fit$data$x / fit$data$exposure), log = TRUE)
+    },
     if (!is.null(p$mu)) plain_gaussian_prior(p, fit$data)
   )
 }
@@ -154,8 +156,9 @@ test_that("k is chosen, and one dispersed population is one cluster", {
   )
   expect_identical(chosen_k(matrix(rnorm(600), 200)), 1L)
   expect_identical(chosen_k(dice), 2L)
-  gaps <- mixture_membership(fit_mixture(dice, 2, seed = 1)) - mixture_membership(dice_fit())
- expect_lt(max(abs(gaps)), 0.1)
+  gaps <- mixture_membership(fit_mixture(dice, 2, seed = 1)) -
+    mixture_membership(dice_fit())
+  expect_lt(max(abs(gaps)), 0.1)
   outlier <- c(rpois(100, 3), rpois(100, 30), 5000)
   expect_gt(
     attr(unchecked(compare_k(outlier, 1:4, "poisson", seed = 1)), "choice"),

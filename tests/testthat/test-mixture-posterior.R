@@ -123,7 +123,9 @@ test_that("multinomial posteriors match exact enumeration", {
           log_beta(rep(alpha, 3)) +
           sum(lfactorial(rowSums(own)), -lfactorial(own))
       },
-      function(fit) mixture_log_lik(fit, new_observations(fit$data, x[6, ], NULL))
+      function(fit) {
+        mixture_log_lik(fit, new_observations(fit$data, x[6, ], NULL))
+      }
     )
   }
 })
@@ -142,7 +144,9 @@ test_that("Poisson posteriors match exact enumeration", {
         shape * log(1 / 9 + sum(exposure[rows])) +
         sum(x[rows] * log(exposure[rows]) - lfactorial(x[rows]))
     },
-    function(fit) mixture_log_lik(fit, new_observations(fit$data, x[7], exposure[7]))
+    function(fit) {
+      mixture_log_lik(fit, new_observations(fit$data, x[7], exposure[7]))
+    }
   )
 })
 

@@ -14,27 +14,8 @@ dated <- data.frame(
   released = as.Date(c("2024-01-01", "2024-01-16", "2024-02-01"))
 )
 
-as_file <- function(lines, end = "\n", open = file, env = parent.frame()) {
-  path <- withr::local_tempfile(.local_envir = env)
-  connection <- open(path, "wb")
-  writeBin(
-    if (is.raw(lines)) lines else charToRaw(paste0(lines, end, collapse = "")),
-    connection
-  )
-  close(connection)
-  path
-}
-
 read_lines <- function(lines, problems = dated, ...) {
   read_solves(as_file(lines), problems, ...)
-}
-
-states <- function(judge) {
-  cells <- judge$cells
-  sort(
-    paste(judge$users[cells$user], judge$problems[cells$problem], cells$solved),
-    method = "radix"
-  )
 }
 
 test_that("a log gives solves, failures and unavailable cells", {
@@ -71,6 +52,7 @@ test_that("the same log saved in other ways gives the same data", {
     gsub(",", " , ", clean),
     c(paste0("\ufeff", clean[1]), clean[-1]),
     paste0(clean, "\r"),
+    paste(clean, collapse = "\r"),
     paste0(clean, ","),
     c(
       toupper(clean[1]),
