@@ -5,7 +5,8 @@ migrate_fit <- function(fit) {
   if (identical(fit[["format"]], 1L) && is_whole()) from_format_1(fit) else fit
 }
 
-# Format 1 left the parameters' dimensions and the statistics' names to the code.
+# Format 1 left the parameters' dimensions and the statistics' names to the
+# code.
 from_format_1 <- function(fit) {
   fit <- options_from_format_1(fit)
   fit$dims <- if (is_retired(fit)) {
@@ -19,7 +20,8 @@ from_format_1 <- function(fit) {
   seal(fit)
 }
 
-# For a density that no longer exists, whose parameters were scalars and vectors.
+# For a density that no longer exists, whose parameters were scalars and
+# vectors.
 dims_from_names <- function(fit) {
   variables <- utils::head(dimnames(fit$draws)$parameters, -1)
   names <- sub("\\[.*", "", variables)
@@ -41,7 +43,8 @@ is_retired <- function(fit) {
 check_current_model <- function(fit) {
   if (is_retired(fit)) {
     fail(c(
-      "This needs the density of a model of hmcfit 0.1.0 that has been replaced.",
+      "This needs the density of a model of hmcfit 0.1.0 that has been
+       replaced.",
       i = "Call {.fn update} on the fit to fit the new one."
     ))
   }

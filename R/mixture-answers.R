@@ -5,7 +5,7 @@ most_answers <- 100
 
 read_answers <- function(x, arg, levels = NULL) {
   if (
-    !(is.atomic(x) || is.data.frame(x)) || length(dim(x)) > 2 || length(x) == 0
+    any(!is.atomic(x) && !is.data.frame(x), length(dim(x)) > 2, length(x) == 0)
   ) {
     refuse(x, arg, "a table with a column for each item")
   }
@@ -29,7 +29,8 @@ read_answers <- function(x, arg, levels = NULL) {
   odd <- lengths(levels) < 2 | lengths(levels) > most_answers
   if (any(odd)) {
     fail(c(
-      "{some_of(names[odd])} has {lengths(levels)[odd][1]} different answer{?s}.",
+      "{some_of(names[odd])} has {lengths(levels)[odd][1]} different
+       answer{?s}.",
       i = "An item needs from 2 to {most_answers}. Leave it out."
     ))
   }
@@ -38,7 +39,8 @@ read_answers <- function(x, arg, levels = NULL) {
       code <- match(as.character(item), known)
       if (any(is.na(code) & !is.na(item))) {
         fail(
-          "{.val {name}} has an answer that the fit has not seen: {some_of(as.character(item)[is.na(code) & !is.na(item)])}."
+          "{.val {name}} has an answer that the fit has not seen:
+           {some_of(as.character(item)[is.na(code) & !is.na(item)])}."
         )
       }
       code

@@ -13,7 +13,10 @@ cautions.mixture_fit <- function(fit) {
         is_overdispersed(fit, data, memberships)
     ) {
       sprintf(
-        "The data is too dispersed for %ss, so clusters may be spurious. Use `family = \"%s\"`.",
+        paste(
+          "The data is too dispersed for %ss, so clusters may be spurious.",
+          "Use `family = \"%s\"`."
+        ),
         family_of(fit)$noun,
         family_of(fit)$dispersed
       )

@@ -1,20 +1,22 @@
 #' Choose the number of components
 #'
 #' Fits each `k`, and estimates by importance sampling how well it predicts a
-#' left-out observation. The choice is the smallest `k` whose `elpd` is within 3 of
-#' the best. A spare component moves `elpd` by less than that. Standard errors play
-#' no part, since one far outlier can make them as large as any gain.
+#' left-out observation. The choice is the smallest `k` whose `elpd` is within 3
+#' of the best. A spare component moves `elpd` by less than that. Standard
+#' errors play no part, since one far outlier can make them as large as any
+#' gain.
 #'
 #' @param x Data, as for [fit_mixture()]; for the methods, a result of
 #'   `compare_k()`.
-#' @param k Vector of whole numbers. By default from 1 up, until two in a row gain
-#'   nothing, and at most to 20.
+#' @param k Vector of whole numbers. By default from 1 up, until two in a row
+#'   gain nothing, and at most to 20.
 #' @inheritParams fit_mixture
 #' @return A data frame with a row for each `k`: `elpd` (the expected log
 #'   predictive density) and its `se`, the `elpd_diff` from the best and its
-#'   `se_diff`, `p_loo` (the effective number of parameters), `unreliable` (how many
-#'   observations have a Pareto k above 0.7; if any do, see `loo::kfold()`),
-#'   whether that fit `converged`, and whether it is `chosen`. `plot()` draws it.
+#'   `se_diff`, `p_loo` (the effective number of parameters), `unreliable` (how
+#'   many observations have a Pareto k above 0.7; if any do, see
+#'   `loo::kfold()`), whether that fit `converged`, and whether it is `chosen`.
+#'   `plot()` draws it.
 #' @export
 #' @examples
 #' choices <- compare_k(InsectSprays$count, k = 1:3)
@@ -140,7 +142,7 @@ loo_by_row <- function(fit) {
 k_evidence <- function(choices) {
   if (!is.null(choices)) {
     sprintf(
-      "Chose k by held-out log density, which for k = 1 to %d is below the best by %s.",
+      "Chose k by held-out log density. For 1 to %d, it trails the best by %s.",
       nrow(choices),
       toString(sprintf("%.1f", abs(choices$elpd_diff)))
     )
@@ -183,7 +185,7 @@ plot.k_comparison <- function(x, ...) {
     ggplot2::geom_pointrange(colour = safe_colours[["blue"]]) +
     ggplot2::scale_x_continuous("Components", breaks = x$k) +
     ggplot2::labs(
-      y = "Predictive fit, less the best (elpd)",
+      y = "elpd, less the best",
       caption = "Whiskers: two standard errors.",
       subtitle = if (any(x[["chosen"]])) {
         paste("The choice is k =", x$k[x$chosen])

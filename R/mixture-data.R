@@ -46,7 +46,7 @@ usual_family <- function(x) {
   is_answer <- vapply(
     columns,
     function(own) {
-      is.factor(own) || is.logical(own) || is.character(own) || is_binary(own)
+      any(is.factor(own), is.logical(own), is.character(own), is_binary(own))
     },
     NA
   )
@@ -90,7 +90,8 @@ read_categories <- function(x, observations) {
   counts <- orient_counts(as_counts(x, "x"), observations)
   if (ncol(counts) < 2) {
     fail(
-      "A multinomial needs two or more categories. Give {.arg x} a column for each."
+      "A multinomial needs two or more categories. Give {.arg x} a column for
+       each."
     )
   }
   counts
@@ -108,8 +109,8 @@ refuse_values <- function(values, arg, noun, faults, remedy) {
     }
     at <- arrayInd(first, dim(values))
     fail(c(
-      "{.arg {arg}} has a {noun} that is {fault}: {values[first]} in row {at[1]},
-       column {at[2]}.",
+      "{.arg {arg}} has a {noun} that is {fault}: {values[first]} in row
+       {at[1]}, column {at[2]}.",
       i = remedy
     ))
   }
@@ -186,7 +187,7 @@ as_exposure <- function(exposure, count) {
 # New observations, with the fit's columns in its order.
 new_observations <- function(data, newdata, exposure) {
   kind <- mixture_families[[data$family]]$kind
-  if (!is.null(exposure) && (is.null(newdata) || kind != "count")) {
+  if (!is.null(exposure) && any(is.null(newdata), kind != "count")) {
     fail(
       "{.arg exposure} needs {.arg newdata} too, and one count an observation."
     )
@@ -194,7 +195,7 @@ new_observations <- function(data, newdata, exposure) {
   if (is.null(newdata)) {
     return(data)
   }
-  if (kind == "count" && is.null(exposure) && any(data$exposure != 1)) {
+  if (is.null(exposure) && any(data$exposure != 1)) {
     fail("The fit has exposures, so {.arg newdata} needs {.arg exposure} too.")
   }
   if (kind != "count") {

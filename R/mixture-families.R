@@ -1,5 +1,6 @@
-# What R knows of each family; its density and moves are in src/mixture/. `values`
-# has a row a component in a draw, and a column for each of its parameters' values.
+# What R knows of each family; its density and moves are in src/mixture/.
+# `values` has a row a component in a draw, and a column for each of its
+# parameters' values.
 # * `noun`: a component's name in print.
 # * `kind`: of the data, which decides how it is read.
 # * `features`: from a fit and data to the parts of the C family's list.
@@ -8,8 +9,8 @@
 # * `means`, `random`: from values to that expectation, and to a row of data.
 # * `labels`: the names along each parameter's second dimension.
 # * `figure`: the plot of the components.
-# * `by_weight`: whether components are ordered by falling weight, and not by their
-#   first value.
+# * `by_weight`: whether components are ordered by falling weight, and not by
+#   their first value.
 # * `dispersed`: for a family that allows no extra spread, the one that does.
 
 poisson_family <- list(
@@ -193,7 +194,8 @@ is_univariate <- function(fit) {
 
 rate_prior <- function(fit) {
   rates <- pmax(fit$data$x, 1) / fit$data$exposure
-  # A dispersed component can swallow a lower one unless low rates are likely too.
+  # A dispersed component can swallow a lower one unless low rates are likely
+  # too.
   shape <- if (fit$data$family == "poisson") 1 else 0.3
   fit$options$prior_lambda %||% c(shape, 1 / max(rates[fit$data$weights > 0]))
 }
@@ -213,8 +215,9 @@ list_features <- function(columns, distinct) {
   )
 }
 
-# Where a few categories hold most counts, a flat prior would charge each component
-# so much that real ones were left empty. This one expects the unevenness seen.
+# Where a few categories hold most counts, a flat prior would charge each
+# component so much that real ones were left empty. This one expects the
+# unevenness seen.
 usual_concentration <- function(data) {
   if (data$family != "dirichlet_multinomial") {
     return(1)

@@ -1,46 +1,51 @@
 #' Find clusters with a mixture model
 #'
 #' Fits `k` components, each a distribution of the same `family`, with weights
-#' `pi`. Left to itself it chooses the family from the kind of data, chooses `k`,
-#' and undoes label switching. `u[n, k]` is the chance that observation `n` belongs
-#' to component `k`.
+#' `pi`. Left to itself it chooses the family from the kind of data, chooses
+#' `k`, and undoes label switching. `u[n, k]` is the chance that observation `n`
+#' belongs to component `k`.
 #'
-#' | `family` | Data | A component has | Default for |
-#' |---|---|---|---|
-#' | `"gaussian"` | measurements | `mu`, and `Sigma` or `sigma` | numbers that are not all counts |
-#' | `"categorical"` | answers, some perhaps `NA` | `theta`: each answer's chance | factors, text, logicals, tables of 0 and 1 |
-#' | `"negative_binomial"` | one count each | rate `lambda`, and `phi` | a vector of counts |
-#' | `"dirichlet_multinomial"` | counts in categories | shares `theta`, and `phi` | a table of counts |
-#' | `"poisson"` | one count each | `lambda` | |
-#' | `"multinomial"` | counts in categories | `theta` | |
+#' * `"gaussian"` is for measurements, and is chosen for numbers that are not
+#'   all counts. A component has `mu`, and `Sigma` or `sigma`.
+#' * `"categorical"` (latent classes) is for answers, some perhaps `NA`, and is
+#'   chosen for factors, text, logicals and tables of 0 and 1. `theta` has each
+#'   answer's chance.
+#' * `"negative_binomial"` is chosen for a vector of counts. A component has a
+#'   rate `lambda`, and `phi`.
+#' * `"dirichlet_multinomial"` is chosen for a table of counts in categories. A
+#'   component has shares `theta`, and `phi`.
+#' * `"poisson"` and `"multinomial"` are those two without `phi`.
 #'
 #' Whole numbers from 0 up are taken as counts, so whole-number measurements and
-#' answers coded 1 and 2 need `family`. Real counts usually vary more than the last
-#' two families allow, and those explain the excess with clusters that do not
-#' exist; `print()` says when that seems so. The smaller `phi` is, the more extra
-#' spread there is. Its prior, `1 / sqrt(phi) ~ exponential(4)`, favours none.
+#' answers coded 1 and 2 need `family`. Real counts usually vary more than the
+#' last two families allow, and those explain the excess with clusters that do
+#' not exist; `print()` says when that seems so. The smaller `phi` is, the more
+#' extra spread there is. Its prior, `1 / sqrt(phi) ~ exponential(4)`, favours
+#' none.
 #'
-#' For Gaussians, each variable is centred on its median and divided by its median
-#' absolute deviation, times the share of its sd that the other variables leave
-#' unexplained, so units do not matter. With `d` variables, a covariance is then
-#' inverse-Wishart with `d + 2` degrees of freedom and mean 0.7 times the identity
-#' (0.2 for one variable), and the mean is normal about 0 with 50 times that
-#' covariance. A diagonal covariance has the one-variable prior for each entry.
+#' For Gaussians, each variable is centred on its median and divided by its
+#' median absolute deviation, times the share of its sd that the other variables
+#' leave unexplained, so units do not matter. With `d` variables, a covariance
+#' is then inverse-Wishart with `d + 2` degrees of freedom and mean 0.7 times
+#' the identity (0.2 for one variable), and the mean is normal about 0 with 50
+#' times that covariance. A diagonal covariance has the one-variable prior for
+#' each entry.
 #'
-#' Each chain searches for modes, starts in one of the best, and jumps between them
-#' so that each gets its right weight. If chains stay in different modes, the fit
-#' says so. `print()` also flags components that are empty or duplicates.
+#' Each chain searches for modes, starts in one of the best, and jumps between
+#' them so that each gets its right weight. If chains stay in different modes,
+#' the fit says so. `print()` also flags components that are empty or
+#' duplicates.
 #'
 #' The unconstrained vector of [log_prob()] has each component's parameters and
-#' then `pi`. Scales are logs; each probability is its log over the sum of the later
-#' ones; and a Gaussian has its standardised mean and the Cholesky factor of its
-#' precision.
+#' then `pi`. Scales are logs; each probability is its log over the sum of the
+#' later ones; and a Gaussian has its standardised mean and the Cholesky factor
+#' of its precision.
 #'
 #' @param x A vector, matrix, table or data frame, with a row an observation.
 #'   Counts go up to 1e12.
 #' @param k Whole number of components, at most 100 and at most the number of
 #'   observations. By default [compare_k()] chooses it.
-#' @param family String from the table.
+#' @param family String from the list.
 #' @param relabel String: a method of [relabel_mixture()], or `"none"`.
 #' @param weights Vector of whole-number frequencies: a row of weight 3 is three
 #'   observations.
@@ -53,8 +58,8 @@
 #'   concentrations of every `theta[k, ]`. By default 1, or down to 0.1 for
 #'   Dirichlet-multinomial counts whose overall shares are very uneven.
 #' @param prior_lambda Two numbers: the shape and rate of each rate's gamma
-#'   prior. By default the shape is 1 for Poissons and 0.3 for negative binomials,
-#'   and the rate is `1 / max(pmax(x, 1) / exposure)`.
+#'   prior. By default the shape is 1 for Poissons and 0.3 for negative
+#'   binomials, and the rate is `1 / max(pmax(x, 1) / exposure)`.
 #' @param ... [Sampler arguments][sampler_arguments].
 #' @param covariance String, for Gaussians: `"full"`, the default, for up to 100
 #'   variables, or `"diagonal"`.
@@ -142,7 +147,8 @@ check_family_options <- function(data, options) {
   )
   if (any(unused)) {
     fail(
-      "The {data$family} family has no {.arg {names(which(unused))[1]}}. Leave it out."
+      "The {data$family} family has no {.arg {names(which(unused))[1]}}. Leave
+       it out."
     )
   }
   covariance <- check_choice(
@@ -156,7 +162,8 @@ check_family_options <- function(data, options) {
       ncol(data$x) > most_full_variables
   ) {
     fail(
-      "Over {most_full_variables} variables need {.code covariance = \"diagonal\"}."
+      "Over {most_full_variables} variables need
+       {.code covariance = \"diagonal\"}."
     )
   }
 }

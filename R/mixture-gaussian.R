@@ -31,13 +31,15 @@ measurement_scales <- function(x, weights) {
   names <- column_names(x)
   if (any(unit < 1e-100)) {
     fail(
-      "{some_of(names[unit < 1e-100])} is constant, so it has no Gaussian. Leave it out."
+      "{some_of(names[unit < 1e-100])} is constant, so it has no Gaussian. Leave
+       it out."
     )
   }
   far <- column_maxima(gaps) > 1e6 * unit
   if (any(far)) {
     fail(c(
-      "{some_of(names[far])} has a value a million times further out than most.",
+      "{some_of(names[far])} has a value a million times further out than
+       most.",
       i = "Correct it, or take logs."
     ))
   }
@@ -47,8 +49,9 @@ measurement_scales <- function(x, weights) {
   )
 }
 
-# The share of each variable's sd that the others leave unexplained. Clusters make
-# variables correlate, so that is nearer a component's spread than the whole is.
+# The share of each variable's sd that the others leave unexplained. Clusters
+# make variables correlate, so that is nearer a component's spread than the
+# whole is.
 unexplained_sds <- function(z, weights) {
   if (ncol(z) > most_full_variables) {
     return(1)

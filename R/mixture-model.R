@@ -55,8 +55,8 @@ rows_spec <- function(fit, data) {
   )
 }
 
-# A row a component in each of `draws`, the draws running fastest, and a column for
-# each of its parameters' values.
+# A row a component in each of `draws`, the draws running fastest, and a column
+# for each of its parameters' values.
 component_values <- function(fit, draws) {
   count <- (slice_count(fit) - 1) * fit$options$k
   matrix(

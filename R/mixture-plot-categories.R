@@ -1,6 +1,6 @@
-# The categories that separate the components most, by the log of the ratio of the
-# largest probability to the smallest. Rare categories have noisy ratios, so the
-# ratio is the least that the 50% intervals allow.
+# The categories that separate the components most, by the log of the ratio of
+# the largest probability to the smallest. Rare categories have noisy ratios, so
+# the ratio is the least that the 50% intervals allow.
 plot_categories <- function(fit, most = 24) {
   k <- fit$options$k
   names <- category_names(fit)

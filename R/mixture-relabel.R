@@ -7,12 +7,13 @@
 #' `"stephens"` makes each draw's memberships as like their mean as possible.
 #' `"ecr"` matches each draw's likeliest allocation, and `"pra"` its parameters,
 #' to those of the draw with the highest density. `"aic"` stands for
-#' "artificial identifiability constraint", and has nothing to do with Akaike. It
-#' orders the components by one coordinate, and warns if that does not separate
-#' them.
+#' "artificial identifiability constraint", and has nothing to do with Akaike.
+#' It orders the components by one coordinate, and warns if that does not
+#' separate them.
 #'
 #' After any method, components are ordered by rising rate or first mean, or
-#' by falling weight where they are sets of probabilities. `permutations` are applied just as given.
+#' by falling weight where they are sets of probabilities. `permutations` are
+#' applied just as given.
 #'
 #' @param fit A fit from [fit_mixture()].
 #' @param method String: `"stephens"`, `"ecr"`, `"aic"` or `"pra"`.
@@ -24,10 +25,10 @@
 #' @return `relabel_mixture()` gives a fit with new diagnostics.
 #'   `label_switching_args()` gives a list of arguments for
 #'   `label.switching::label.switching()`, for every method but `"SJW"`; the
-#'   last slice of its `mcmc` is `pi`. That package's `"DATA-BASED"` divides by each
-#'   column's sd within a cluster, so it fails if any draw has a cluster in which a
-#'   column is constant, as small clusters of counts often are, or if answers are
-#'   missing.
+#'   last slice of its `mcmc` is `pi`. That package's `"DATA-BASED"` divides by
+#'   each column's sd within a cluster, so it fails if any draw has a cluster in
+#'   which a column is constant, as small clusters of counts often are, or if
+#'   answers are missing.
 #' @export
 #' @examples
 #' fit <- suppressWarnings(fit_mixture(simulate_dice(), 2, relabel = "none"))
@@ -60,7 +61,7 @@ relabel_mixture <- function(
 relabel_methods <- c("stephens", "ecr", "pra", "aic")
 
 pivot_draw <- function(fit) {
-  which.max(fit$draws[,, dim(fit$draws)[3]])
+  which.max(fit$draws[, , dim(fit$draws)[3]])
 }
 
 find_permutations <- function(

@@ -1,5 +1,5 @@
-# Ids are text. Spellings that differ only in letter case, spacing or Unicode form
-# have the same key.
+# Ids are text. Spellings that differ only in letter case, spacing or Unicode
+# form have the same key.
 
 # Text, whatever type the column has; missing values are empty.
 as_text <- function(x, what = "A column") {
@@ -26,7 +26,8 @@ as_ids <- function(x, what, rows = seq_along(x)) {
   ids <- as_text(x, what)
   if (!all(nzchar(ids))) {
     fail(c(
-      "{.field {what}} is missing or empty in row {some_of(rows[!nzchar(ids)])}.",
+      "{.field {what}} is missing or empty in row
+       {some_of(rows[!nzchar(ids)])}.",
       i = "Give it a name, or remove the row."
     ))
   }
@@ -75,8 +76,8 @@ unify_ids <- function(ids, is_exact) {
   )
 }
 
-# As match(), and then by key, and then without leading zeros, which spreadsheets
-# drop. A loose match must be the only one, on both sides.
+# As match(), and then by key, and then without leading zeros, which
+# spreadsheets drop. A loose match must be the only one, on both sides.
 match_ids <- function(ids, known) {
   at <- match(ids, known)
   for (loosen in list(id_keys, function(x) {

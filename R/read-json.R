@@ -27,7 +27,8 @@ records_table <- function(parsed, file) {
   }
   if (identical(parsed[["status"]], "FAILED")) {
     fail(
-      "{.file {file}} is an API's refusal: {.val {parsed[['comment']]}}. Fetch it again."
+      "{.file {file}} is an API's refusal: {.val {parsed[['comment']]}}. Fetch
+       it again."
     )
   }
   if (length(parsed) == 0 || identical(parsed[["result"]], list())) {

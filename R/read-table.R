@@ -30,8 +30,8 @@ read_table <- function(file, encoding, is_header) {
   )
 }
 
-# fread() warns where it leaves lines out or mends quotes. Given an uneven line near
-# the top, it starts below that without a word.
+# fread() warns where it leaves lines out or mends quotes. Given an uneven line
+# near the top, it starts below that without a word.
 delimited_cells <- function(text, file, header, skip) {
   choices <- c("\t", ";", ",", "|")
   marks <- strsplit(gsub("\"[^\"]*\"", "", header), "")[[1]]
@@ -98,8 +98,8 @@ refuse_uneven <- function(text, file, sep, skip) {
     c(which(counts > 0 & counts != counts[1]), which(is.na(counts)), 1)[1]
   fail(c(
     "Line {line} of {.file {file}} does not split into the header's fields.",
-    i = "If the file is cut off, export it again. Otherwise put quotes around values
-         that hold the separator, and close every quote."
+    i = "If the file is cut off, export it again. Otherwise put quotes around
+         values that hold the separator, and close every quote."
   ))
 }
 
@@ -120,7 +120,8 @@ workbook_cells <- function(file) {
     ),
     error = function(error) {
       fail(
-        "{.file {file}} is a zip archive or a damaged workbook. Unpack it, or export it again."
+        "{.file {file}} is a zip archive or a damaged workbook. Unpack it, or
+         export it again."
       )
     }
   )
@@ -136,14 +137,25 @@ workbook_cells <- function(file) {
 
 # Names the columns, and drops titles, empty rows and empty unnamed columns.
 below_header <- function(cells, file, is_header, skipped = 0) {
-  filled <- Reduce(function(count, values) count + nzchar(values), cells, 0L)
-  rows <- which(filled > 0)
+  empty <- Reduce(
+    function(rows, values) rows[!nzchar(values[rows])],
+    cells,
+    seq_len(nrow(cells))
+  )
+  rows <- if (length(empty) > 0) {
+    seq_len(nrow(cells))[-empty]
+  } else {
+    seq_len(nrow(cells))
+  }
+  top <- utils::head(rows, 50)
+  filled <- Reduce(
+    function(count, values) count + nzchar(values[top]),
+    cells,
+    0L
+  )
   fields <- function(row) vapply(cells, `[`, "", row, USE.NAMES = FALSE)
-  header <- Find(
-    function(row) filled[row] > 1 && is_header(fields(row)),
-    utils::head(rows, 50)
-  ) %||%
-    rows[filled[rows] > max(filled) / 2][1]
+  header <- Find(function(row) is_header(fields(row)), top[filled > 1]) %||%
+    top[filled > max(filled) / 2][1]
   rows <- rows[rows > header]
   if (is.na(header)) {
     fail("{.file {file}} has no rows of data. Export it again.")
@@ -153,7 +165,8 @@ below_header <- function(cells, file, is_header, skipped = 0) {
   used[!used] <- vapply(table[!used], function(values) any(nzchar(values)), NA)
   if (any(used[-seq_len(max(which(nzchar(names(table)))))])) {
     fail(
-      "{.file {file}} has values to the right of its last named column. Name that column, or remove them."
+      "{.file {file}} has values to the right of its last named column. Name
+       that column, or remove them."
     )
   }
   structure(

@@ -36,14 +36,16 @@ read_bytes <- function(file) {
   }
   if (size > most_text_bytes) {
     fail(
-      "{.file {file}} holds over 2 GB of text. Split it, and pass all the parts."
+      "{.file {file}} holds over 2 GB of text. Split it, and pass all the
+       parts."
     )
   }
   unlist(chunks)
 }
 
-# R's connections read a cut gzip or bzip2 file as far as it goes, and say nothing.
-# A whole gzip ends with its last member's size, and a bzip2 with a mark and a sum.
+# R's connections read a cut gzip or bzip2 file as far as it goes, and say
+# nothing. A whole gzip ends with its last member's size, and a bzip2 with a
+# mark and a sum.
 has_whole_trailer <- function(path, size) {
   connection <- file(path, "rb", raw = TRUE)
   on.exit(close(connection))

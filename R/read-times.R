@@ -114,7 +114,8 @@ whole_times <- function(text, formats, tz) {
   seconds
 }
 
-# NULL if the format does not apply, as to a deadline that is spelt the usual way.
+# NULL if the format does not apply, as to a deadline that is spelt the usual
+# way.
 formatted_times <- function(text, what, format, tz) {
   if (grepl("%p", format) && grepl("%[HRT]", format)) {
     fail("{.arg date_format} has AM or PM, so its hour must be {.code %I}.")
@@ -125,14 +126,16 @@ formatted_times <- function(text, what, format, tz) {
   }
   if (what == "time" && !anyNA(strptime(text, format, tz))) {
     fail(c(
-      "{.arg date_format} leaves over the end of {some_of(text[is.na(seconds)], 1)}.",
-      i = "Cover all of it: {.code %I:%M %p} for AM or PM, {.code %S} for seconds,
-           {.code %z} for an offset."
+      "{.arg date_format} leaves over the end of
+       {some_of(text[is.na(seconds)], 1)}.",
+      i = "Cover all of it: {.code %I:%M %p} for AM or PM, {.code %S} for
+           seconds, {.code %z} for an offset."
     ))
   }
 }
 
-# Whether the day or the month comes first is decided once, for the whole column.
+# Whether the day or the month comes first is decided once, for the whole
+# column.
 calendar_days <- function(text, what) {
   plain <- gsub(
     "^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=[0-9])(st|nd|rd|th|t$)",

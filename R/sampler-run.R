@@ -1,6 +1,7 @@
 # Returns the list that ffi_sample() makes. `job` has the chains' `init`, the
-# numbers of the `kept` outputs and the draws' `dimnames`. `review` is given that
-# list with its `iter` and `thin`, and says whether to double the chains' length.
+# numbers of the `kept` outputs and the draws' `dimnames`. `review` is given
+# that list with its `iter` and `thin`, and says whether to double the chains'
+# length.
 run_chains <- function(spec, settings, job, review = function(...) FALSE) {
   lengths <- settings[c("iter", "thin")]
   report <- NULL

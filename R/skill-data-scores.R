@@ -20,8 +20,8 @@ check_pass <- function(pass) {
   list(value = as.double(value), problem = names(pass), is_share = is_share)
 }
 
-# Whether each score passes; NA where there is none. `most` is each one's maximum,
-# if the table gives it apart from the score.
+# Whether each score passes; NA where there is none. `most` is each one's
+# maximum, if the table gives it apart from the score.
 judge_scores <- function(values, problem, pass, most = NULL) {
   scores <- as_scores(values)
   most <- ifelse(is.na(scores$most), most %||% NA, scores$most)
@@ -45,9 +45,11 @@ judge_scores <- function(values, problem, pass, most = NULL) {
     (mark > most & most > 0 | mark > 0 & mark <= 1 & scores$is_percent)
   if (any(unclear, na.rm = TRUE)) {
     fail(c(
-      "{.arg pass} does not fit the scores of {some_of(problem[which(unclear)])},
-       which are out of {most[which(unclear)[1]]}.",
-      i = "Give a share, as in {.code pass = \"60%\"}, or a mark for each problem."
+      "{.arg pass} does not fit the scores of
+       {some_of(problem[which(unclear)])}, which are out of
+       {most[which(unclear)[1]]}.",
+      i = "Give a share, as in {.code pass = \"60%\"}, or a mark for each
+           problem."
     ))
   }
   if (pass$is_share) {

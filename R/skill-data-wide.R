@@ -1,13 +1,21 @@
 # Wide tables and gradebooks.
 
 # What gradebooks hold besides problems, and besides students.
-about_students <- paste0(
-  "^(id|id_number|sis_.*|integration_id|root_account|sections?|groups?|class|notes|",
-  "(first|last|full|given|family)?_?name|surname|e_?mail(_address)?|login|institution|department|",
-  "last_downloaded.*|rank|(.*_)?(current|final|override)_(score|points|grade|status))$"
+any_of <- function(...) paste0("^(", paste(c(...), collapse = "|"), ")$")
+about_students <- any_of(
+  "id|id_number|sis_.*|integration_id|root_account|login|e_?mail(_address)?",
+  "(first|last|full|given|family)?_?name|surname|institution|department",
+  "sections?|groups?|class|notes|last_downloaded.*|rank",
+  "(.*_)?(current|final|override)_(score|points|grade|status)"
 )
-summary_names <- "^((.*_)?total(_[(].*[)])?|sum|average|mean|overall|(class|overall)_average)$"
-maximum_names <- "^(points_possible|possible(_points)?|max(imum)?(_(points|score|marks?))?|out_of)$"
+summary_names <- any_of(
+  "(.*_)?total(_[(].*[)])?",
+  "sum|mean|overall|((class|overall)_)?average"
+)
+maximum_names <- any_of(
+  "points_possible|possible(_points)?|out_of",
+  "max(imum)?(_(points|score|marks?))?"
+)
 
 # What the rows are, or NULL if the table has a row a submission.
 wide_rows <- function(table, difficulty, options) {
@@ -54,8 +62,10 @@ unnamed_rows <- function(table, difficulty, options) {
     }
   if (sum(votes) != 1) {
     fail(c(
-      "The first column has no heading, so it is not clear which way round the table is.",
-      i = "Head it {.field user} or {.field problem}, or name the problems in {.arg difficulty}."
+      "The first column has no heading, so it is not clear which way round the
+       table is.",
+      i = "Head it {.field user} or {.field problem}, or name the problems in
+           {.arg difficulty}."
     ))
   }
   c("problems", "users")[votes]
@@ -133,7 +143,8 @@ split_sheet <- function(table, rows, options) {
   if (names[key] == "first_name" && any(names %in% c("last_name", "surname"))) {
     ids <- paste(ids, table[[which(names %in% c("last_name", "surname"))[1]]])
   }
-  # Canvas has a row of posting policies, and a student that stands for the teacher.
+  # Canvas has a row of posting policies, and a student that stands for the
+  # teacher.
   is_policy <- Reduce(`|`, lapply(table, `%in%`, "Manual Posting"))
   aside_row <- grepl(summary_names, first) |
     grepl(maximum_names, first) |

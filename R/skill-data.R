@@ -5,12 +5,13 @@
 #' `problem`, `task`, `verdict`, `status`, `time`, `date` and so on), in any
 #' letter case. Any accepted submission makes a solve, and a problem with only
 #' failed ones was tried and failed. Pending submissions and compile errors
-#' count as neither. With no verdicts, every row is a solve; but if another column
-#' could hold the outcome, you are asked.
+#' count as neither. With no verdicts, every row is a solve; but if another
+#' column could hold the outcome, you are asked.
 #'
-#' Ids that differ only in letter case, spacing or Unicode form are one id, and the
-#' printout lists them. A judge's own export is taken as it is spelt. Rosters and
-#' labels also match where leading zeros were lost, if only one id fits.
+#' Ids that differ only in letter case, spacing or Unicode form are one id, and
+#' the printout lists them. A judge's own export is taken as it is spelt.
+#' Rosters and labels also match where leading zeros were lost, if only one id
+#' fits.
 #'
 #' Times matter only with `until` or `released`. They may be dates, times,
 #' seconds or milliseconds since 1970, or plain numbers. A problem released
@@ -21,12 +22,13 @@
 #' In a data frame whose first column names the problems (or the users), and
 #' which has a column for each of the others, cells may hold 1, 0, `NA`,
 #' verdicts or scores. Empty cells are untouched. With problems in rows, a
-#' column `difficulty` holds the labels. A first column with no heading is refused,
-#' unless the labels or the roster show which way round the table is.
+#' column `difficulty` holds the labels. A first column with no heading is
+#' refused, unless the labels or the roster show which way round the table is.
 #'
-#' Gradebooks from Canvas and Moodle are such tables. Totals, ids and a row of points
-#' possible are set aside, and the printout lists them. A score may be written as
-#' `33.333`, `40%` or `4/10`. `EX` (excused) is not available, and `-` is untouched.
+#' Gradebooks from Canvas and Moodle are such tables. Totals, ids and a row of
+#' points possible are set aside, and the printout lists them. A score may be
+#' written as `33.333`, `40%` or `4/10`. `EX` (excused) is not available, and
+#' `-` is untouched.
 #'
 #' @param solves A data frame, long or wide; or a matrix with a row a problem
 #'   and a column a user (dense, or sparse from the Matrix package), holding 1
@@ -47,8 +49,8 @@
 #' @param accepted,failed,ignored Vectors of verdicts to add to, or to take
 #'   from, the known ones. Verdicts match whole, in any letter case; an unknown
 #'   one is an error.
-#' @param pass The least score that solves a problem: a number, or a share of its
-#'   maximum such as `"60%"`. Or a vector of either, named by problem.
+#' @param pass The least score that solves a problem: a number, or a share of
+#'   its maximum such as `"60%"`. Or a vector of either, named by problem.
 #' @param exact_ids Logical: keep a log's ids apart however little they differ?
 #' @param date_format String, as for [strptime()], for dates that are ambiguous.
 #' @param tz String: the time zone of times that name none.

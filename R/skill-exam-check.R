@@ -1,5 +1,5 @@
-# Whether every unsolved cell is best read as a wrong answer: the judge leaves no
-# cell untouched, or it is a table of 0 and 1 in which nobody seems to skip.
+# Whether every unsolved cell is best read as a wrong answer: the judge leaves
+# no cell untouched, or it is a table of 0 and 1 in which nobody seems to skip.
 looks_like_exam <- function(data) {
   cells <- prod(lengths(data[c("users", "problems")]))
   solved <- data$cells$solved

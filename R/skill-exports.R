@@ -1,5 +1,6 @@
-# Each judge's export. It is known by `columns` that only it has. `codes` spell out
-# its own verdicts, and `prepare` applies its rules, dropping rows that do not count.
+# Each judge's export. It is known by `columns` that only it has. `codes` spell
+# out its own verdicts, and `prepare` applies its rules, dropping rows that do
+# not count.
 
 known_exports <- list(
   "the Codeforces API" = list(
@@ -74,7 +75,8 @@ known_exports <- list(
       if (length(find_column(names(log), "verdict")) == 0) {
         fail(c(
           "These submissions have their verdicts in another file.",
-          i = "Give {.fn read_solves} the judgements too: {.code c(submissions, judgements)}."
+          i = "Give {.fn read_solves} the judgements too:
+               {.code c(submissions, judgements)}."
         ))
       }
       log
@@ -110,16 +112,20 @@ with_judgements <- function(log, judgements) {
   )]
   if (all(is.na(at))) {
     fail(
-      "No judgement is for one of the submissions. Give both files of one contest."
+      "No judgement is for one of the submissions. Give both files of one
+       contest."
     )
   }
   log$verdict <- field(judgements, "judgement_type_id")[at]
   log
 }
 
-# Parallel Codeforces rounds share problems under two ids. Gives the first round's
-# id for each later one, named by that.
+# Parallel Codeforces rounds share problems under two ids. Gives the first
+# round's id for each later one, named by that.
 shared_problems <- function(problem, name, label) {
+  if (!any(nzchar(name))) {
+    return(NULL)
+  }
   rows <- which(
     !duplicated(problem) &
       nzchar(name) &

@@ -57,7 +57,8 @@ rough_bands <- function(data, spec) {
     skill <- mean_by(level[problem], user, spec$users)
     level[!rated] <- mean_by(skill[user], problem, spec$problems)[!rated]
   }
-  # Each band has about as many cells. A member with no level goes in the middle.
+  # Each band has about as many cells. A member with no level goes in the
+  # middle.
   band <- function(values, of_cell) {
     cuts <- stats::quantile(
       values[of_cell],

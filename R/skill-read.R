@@ -1,10 +1,10 @@
 #' Read a judge's log
 #'
-#' Reads CSV, TSV or JSON, with up to 2 GB of text a file, compressed or not by gzip,
-#' bzip2 or xz. With the readxl package it reads the first sheet of a workbook too.
-#' Any of comma, semicolon, tab and `|` may separate fields. A title above the
-#' header, empty rows, spaces around values and letter case make no difference.
-#' Ids are text: `0001` is not `1`, and `NA` is a name.
+#' Reads CSV, TSV or JSON, with up to 2 GB of text a file, compressed or not by
+#' gzip, bzip2 or xz. With the readxl package it reads the first sheet of a
+#' workbook too. Any of comma, semicolon, tab and `|` may separate fields. A
+#' title above the header, empty rows, spaces around values and letter case make
+#' no difference. Ids are text: `0001` is not `1`, and `NA` is a name.
 #'
 #' These exports need no arguments:
 #'
@@ -15,13 +15,12 @@
 #' | AOJ | `userId` | `problemId` | `status` (4 is accepted) |
 #' | Project CodeNet | `user_id` | `problem_id` | `status` |
 #' | XCPCIO | `team_id` | `problem_id` | `status` |
-#' | ICPC Contest API, DOMjudge | `team_id` | `problem_id` | give the file of judgements too |
+#' | ICPC Contest API | `team_id` | `problem_id` | add the file of judgements |
 #'
-#' Codeforces ratings in the log serve as labels. Passing pretests is no solve, and
-#' managers' submissions are left out. A problem that parallel rounds share (the same
-#' name and rating, in contests up to two apart) is one problem, found by either id.
-#' See [skill_data()] for wide
-#' tables.
+#' Codeforces ratings in the log serve as labels. Passing pretests is no solve,
+#' and managers' submissions are left out. A problem that parallel rounds share
+#' (the same name and rating, in contests up to two apart) is one problem, found
+#' by either id. See [skill_data()] for wide tables.
 #'
 #' @param file Character vector of paths. A column may be missing from some of
 #'   them, unless it holds the user, the problem or the verdict.
@@ -104,8 +103,8 @@ stack_tables <- function(tables, files) {
   odd <- !vapply(roles, identical, NA, roles[[1]])
   if (any(odd) && is.null(export_of(tables[[1]]))) {
     fail(
-      "{.file {files[filled][odd][1]}} and {.file {files[filled][1]}} have different
-       columns. Make them alike."
+      "{.file {files[filled][odd][1]}} and {.file {files[filled][1]}} have
+       different columns. Make them alike."
     )
   }
   spelt <- unlist(lapply(tables, names))

@@ -15,9 +15,9 @@
 #'   `difficulties()` keeps the data's order: `problem`, `label`, `difficulty`,
 #'   the same four bounds, and `solved`.
 #'
-#'   With no labels, the scale's origin and unit are arbitrary. Each draw is then
-#'   put on the scale at which the skills have their usual mean and sd, so that
-#'   intervals show only what is uncertain about the user or problem.
+#'   With no labels, the scale's origin and unit are arbitrary. Each draw is
+#'   then put on the scale at which the skills have their usual mean and sd, so
+#'   that intervals show only what is uncertain about the user or problem.
 #' @export
 #' @examples
 #' fit <- fit_skill(simulate_judge(users = 80, problems = 50))

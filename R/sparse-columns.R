@@ -81,17 +81,15 @@ standard_columns <- function(design) {
 }
 
 unpenalized_columns <- function(chosen, names, design) {
+  numbers_among <- function(names) {
+    is.numeric(chosen) && all(plain_numbers(chosen) %in% seq_along(names))
+  }
   if (
-    is.numeric(chosen) &&
-      !is.null(design$to_contrasts) &&
-      all(plain_numbers(chosen) %in% seq_along(design$coefficient_names))
+    !is.null(design$to_contrasts) && numbers_among(design$coefficient_names)
   ) {
     chosen <- design$coefficient_names[plain_numbers(chosen)]
   }
-  if (
-    is.null(chosen) ||
-      (is.numeric(chosen) && all(plain_numbers(chosen) %in% seq_along(names)))
-  ) {
+  if (is.null(chosen) || numbers_among(names)) {
     return(plain_numbers(chosen))
   }
   if (!is.character(chosen) || anyNA(chosen)) {

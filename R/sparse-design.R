@@ -135,7 +135,8 @@ new_rows <- function(design, newdata, offset = NULL) {
   if (isTRUE(design$needs_offset) != !is.null(offset)) {
     fail(
       if (is.null(offset)) {
-        "The fit has an offset that {.arg newdata} lacks. Give it in {.arg offset}."
+        "The fit has an offset that {.arg newdata} lacks. Give it in
+         {.arg offset}."
       } else {
         "The fit takes any offset from {.arg newdata}. Leave out {.arg offset}."
       }

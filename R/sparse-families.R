@@ -98,7 +98,8 @@ check_family <- function(family) {
   link <- regression_families[[name]]$link
   if (!identical(family$link, link)) {
     fail(
-      "The {name} family takes only the {link} link, not {describe(family$link)}."
+      "The {name} family takes only the {link} link, not
+       {describe(family$link)}."
     )
   }
   name

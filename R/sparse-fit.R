@@ -1,29 +1,30 @@
 #' Regression with a shrinkage prior
 #'
-#' Fits a regression in which most coefficients are expected to be near zero, for
-#' any number of columns. A horseshoe or another
-#' [shrinkage prior][prior_horseshoe] pulls the noise to zero and leaves real
-#' effects alone. Call it as `fit_sparse(formula, data)`,
-#' `data |> fit_sparse(formula)` or `fit_sparse(x, y)`.
+#' Fits a regression in which most coefficients are expected to be near zero,
+#' for any number of columns. A horseshoe or another [shrinkage
+#' prior][prior_horseshoe] pulls the noise to zero and leaves real effects
+#' alone. Call it as `fit_sparse(formula, data)`, `data |> fit_sparse(formula)`
+#' or `fit_sparse(x, y)`.
 #'
-#' | `family` | Response | Mean | Also estimates |
-#' |---|---|---|---|
-#' | `"gaussian"` | numbers | `eta` | `sigma` |
-#' | `"student"` | numbers with outliers | `eta` | `sigma`; `nu`, with `nu - 2 ~ gamma(2, 0.1)` |
-#' | `"binomial"` | 0 and 1, logical, two levels, or `cbind(successes, failures)` | `plogis(eta)` | |
-#' | `"poisson"` | counts | `exp(eta)` | |
-#' | `"negative_binomial"` | counts with variance `mu + mu^2 / phi` | `exp(eta)` | `phi`, with `1 / sqrt(phi) ~ exponential(1)` |
+#' * `"gaussian"`: numbers with mean `eta` and sd `sigma`.
+#' * `"student"`: the same with outliers. Errors are Student-t, with
+#'   `nu - 2 ~ gamma(2, 0.1)`.
+#' * `"binomial"`: 0 and 1, logical, two levels, or
+#'   `cbind(successes, failures)`, with chance `plogis(eta)`.
+#' * `"poisson"`: counts with mean `mu = exp(eta)`.
+#' * `"negative_binomial"`: the same with variance `mu + mu^2 / phi`, where
+#'   `1 / sqrt(phi) ~ exponential(1)`.
 #'
-#' Here `eta = alpha + X beta + offset`. In the last three, the prior of `tau` and
-#' the shrinkage factor `kappa` need a stand-in for `sigma`. It is the sd of one
-#' row's evidence about `eta` at the mean response `m`: `1 / sqrt(m (1 - m) t)` for
-#' `t` trials a row, `1 / sqrt(m)` for Poissons, and `sd(y) / m` (or that, if
-#' larger) for negative binomials.
+#' Here `eta = alpha + X beta + offset`. In the last three, the prior of `tau`
+#' and the shrinkage factor `kappa` need a stand-in for `sigma`. It is the sd of
+#' one row's evidence about `eta` at the mean response `m`:
+#' `1 / sqrt(m (1 - m) t)` for `t` trials a row, `1 / sqrt(m)` for Poissons, and
+#' `sd(y) / m` (or that, if larger) for negative binomials.
 #'
 #' Each level of a factor is shrunk alike, so predictions do not depend on which
 #' is the reference. The fit then samples a `baseline` and an `effect` for every
-#' level, to which `lambda` and `kappa` belong, and derives `alpha` and `beta` in
-#' [lm()]'s coding.
+#' level, to which `lambda` and `kappa` belong, and derives `alpha` and `beta`
+#' in [lm()]'s coding.
 #'
 #' By default the result does not depend on the units of `y` or of any column:
 #' the intercept is flat, columns are standardised, and the prior of `sigma` is
@@ -55,7 +56,7 @@
 #'   reported.
 #' @param ... [Sampler arguments][sampler_arguments].
 #' @param formula,data Other names for `x` and `y`, as in [lm()].
-#' @param family String from the table, or one of R's `gaussian`, `binomial` and
+#' @param family String from the list, or one of R's `gaussian`, `binomial` and
 #'   `poisson` with its usual link. By default binomial for a response of that
 #'   kind, and otherwise Gaussian.
 #' @param weights Numeric vector, or an expression in `data`: how many

@@ -72,10 +72,10 @@ check_supported <- function(formula) {
     head <- if (is.call(term)) deparse(term[[1]])[1] else ""
     if (head %in% c("|", "||", "s", "te", "t2", "strata", "Error")) {
       fail(c(
-        "The term {.code {deparse1(term)}} is not supported: there are no group-level
-         or smooth terms.",
-        i = "Enter a group as a factor, whose levels are shrunk, and a curve with
-             {.fn poly} or {.fn splines::ns}."
+        "The term {.code {deparse1(term)}} is not supported: there are no
+         group-level or smooth terms.",
+        i = "Enter a group as a factor, whose levels are shrunk, and a curve
+             with {.fn poly} or {.fn splines::ns}."
       ))
     }
     joins <- head %in% c("+", "-", "*", ":", "/", "^", "(", "%in%")
@@ -85,18 +85,12 @@ check_supported <- function(formula) {
 }
 
 # R's terms() takes time and memory that grow with the square of the number of
-# terms. So where `.` is one of the terms added up, the many plain numeric columns
-# that nothing else names are set aside, and follow the others.
+# terms. So where `.` is one of the terms added up, the many plain numeric
+# columns that nothing else names are set aside, and follow the others.
 split_dot <- function(formula, data) {
   first <- formula[[3]]
   dots <- sum(all.names(first) == ".")
-  is_added <- function(term) {
-    identical(term, quote(.)) ||
-      rlang::is_call(term, c("+", "-"), n = 2) &&
-        (is_added(term[[2]]) ||
-          rlang::is_call(term, "+") && is_added(term[[3]]))
-  }
-  if (!is.list(data) || length(data) <= 500 || dots != 1 || !is_added(first)) {
+  if (!is.list(data) || length(data) <= 500 || dots != 1 || !adds_dot(first)) {
     return(list(formula = formula, kept = if (!is.null(data)) TRUE))
   }
   is_plain <- vapply(
@@ -109,6 +103,12 @@ split_dot <- function(formula, data) {
   # One is left in, so that `.` has something to stand for.
   is_plain[which(is_plain)[1]] <- FALSE
   list(formula = formula, kept = !is_plain, plain = names(data)[is_plain])
+}
+
+adds_dot <- function(term) {
+  identical(term, quote(.)) ||
+    rlang::is_call(term, c("+", "-"), n = 2) &&
+      (adds_dot(term[[2]]) || rlang::is_call(term, "+") && adds_dot(term[[3]]))
 }
 
 plain_matrix <- function(data, names) {
@@ -168,14 +168,16 @@ check_levels <- function(levels) {
   single <- names(levels)[lengths(levels) < 2]
   if (length(single) > 0) {
     fail(
-      "{some_of(single)} has fewer than two levels. Leave it out of the formula."
+      "{some_of(single)} has fewer than two levels. Leave it out of the
+       formula."
     )
   }
   levels
 }
 
-# A term such as scale(poly(x, 2)) or I(x - mean(x)) depends on the other rows, and
-# R keeps no record of how. It shows by coming out differently on fewer rows.
+# A term such as scale(poly(x, 2)) or I(x - mean(x)) depends on the other rows,
+# and R keeps no record of how. It shows by coming out differently on fewer
+# rows.
 check_rebuilds <- function(terms, frame, source) {
   calls <- as.list(attr(terms, "predvars"))[-1]
   rows <- nrow(frame)
@@ -200,15 +202,11 @@ check_rebuilds <- function(terms, frame, source) {
     if (is.factor(x)) as.character(x) else as.vector(unclass(x))
   }
   for (at in setdiff(which(vapply(calls, is.call, NA)), 1)) {
-    if (
-      rows > 3 &&
-        !(rebuilds(at, -1) &&
-          rebuilds(at, -rows) &&
-          rebuilds(at, seq_len(rows) > rows / 2))
-    ) {
+    parts <- list(-1, -rows, seq_len(rows) > rows / 2)
+    if (rows > 3 && !all(vapply(parts, rebuilds, NA, at = at))) {
       fail(c(
-        "The term {.code {names(frame)[at]}} depends on the other rows, so it cannot
-         be rebuilt for new ones.",
+        "The term {.code {names(frame)[at]}} depends on the other rows, so it
+         cannot be rebuilt for new ones.",
         i = "Work it out as a column of the data first."
       ))
     }

@@ -69,8 +69,8 @@ has_small_effects <- function(fit) {
     nrow(design$x) <= 2 * ncol(design$x)
 }
 
-# Turns the rows so that the small effects leave them independent: see
-# src/regression/glm-small.h.
+# Turns the rows so that the small effects leave them independent. The file
+# glm-small.h says why.
 with_small_effects <- function(spec, count) {
   rows <- nrow(spec$x)
   penalised <- seq_len(ncol(spec$x)) <= count
@@ -121,7 +121,8 @@ fit_flat_columns <- function(family, flat, rows, offset, names) {
     ))
     unname(found$coefficients)
   }
-  # Newton's method settles in a few steps, unless it is running off to infinity.
+  # Newton's method settles in a few steps, unless it is running off to
+  # infinity.
   early <- climb(12)
   drift <- abs(climb(4, replace(early, is.na(early), 0)) - early)
   runaway <- is.na(drift) | drift > 0.05 * max(drift, 2, na.rm = TRUE)
@@ -143,8 +144,8 @@ refuse_separation <- function(names) {
   ))
 }
 
-# Refuses data that leaves no noise, and returns where the penalised coefficients
-# start, with sigma's start as an attribute.
+# Refuses data that leaves no noise, and returns where the penalised
+# coefficients start, with sigma's start as an attribute.
 check_noise_left <- function(x, flat, rows, searches) {
   seen <- rows$weight > 0
   both <- cbind(x, rows$y)[seen, , drop = FALSE] *
@@ -175,9 +176,10 @@ check_noise_left <- function(x, flat, rows, searches) {
   }
 }
 
-# Many effects can hide one another, so that no one column stands out, and a chain
-# that adds columns one at a time would take them all for noise. Tipping's sparse
-# Bayesian learning weighs them all at once. A chain soon drops what it gets wrong.
+# Many effects can hide one another, so that no one column stands out, and a
+# chain that adds columns one at a time would take them all for noise. Tipping's
+# sparse Bayesian learning weighs them all at once. A chain soon drops what it
+# gets wrong.
 sparse_guess <- function(x, y) {
   rows <- nrow(x)
   guess <- numeric(ncol(x))

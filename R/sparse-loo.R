@@ -1,12 +1,13 @@
 #' Leave-one-out cross-validation of a regression
 #'
-#' Estimates how well a fit predicts a row that it has not seen. Compare fits with
-#' `loo::loo_compare()`.
+#' Estimates how well a fit predicts a row that it has not seen. Compare fits
+#' with `loo::loo_compare()`.
 #'
 #' Where columns are many, one row can move the coefficients too far for
 #' importance sampling. So in an unweighted Gaussian fit with under ten rows a
 #' column, and at most 1,000 rows, the coefficients are integrated out first. In
-#' any fit, the rows whose Pareto k is still above 0.7 are left out and refitted.
+#' any fit, the rows whose Pareto k is still above 0.7 are left out and
+#' refitted.
 #'
 #' @param x A fit from [fit_sparse()].
 #' @param refits Whole number: the most rows to refit, worst first.
@@ -36,7 +37,8 @@ loo.sparse_fit <- function(x, ..., refits = 10) {
   left <- sum(result$diagnostics$pareto_k > 0.7, na.rm = TRUE)
   if (left > 0) {
     cli::cli_warn(c(
-      "Pareto k is still above 0.7 for {left} row{?s}, so this may flatter the fit.",
+      "Pareto k is still above 0.7 for {left} row{?s}, so this may flatter the
+       fit.",
       i = "Raise {.arg refits}, or use {.fn loo::kfold}."
     ))
   }

@@ -7,10 +7,10 @@
 #' @param interval String: `"none"`, `"credible"` (for the mean) or
 #'   `"prediction"` (for a new response).
 #' @param level Number: the interval's probability.
-#' @param type String: `"response"` for the mean of the response (for a binomial,
-#'   the chance of a success), or `"link"` for the linear predictor.
-#' @param offset Numeric vector: the new rows' offsets, if the fit's were given as
-#'   a vector and so cannot be found in `newdata`.
+#' @param type String: `"response"` for the mean of the response (for a
+#'   binomial, the chance of a success), or `"link"` for the linear predictor.
+#' @param offset Numeric vector: the new rows' offsets, if the fit's were given
+#'   as a vector and so cannot be found in `newdata`.
 #' @param ... Must be empty.
 #' @return Posterior means, named and shaped as for [lm()]. With an interval,
 #'   `predict()` gives a matrix with columns `fit`, `lwr` and `upr`.
@@ -108,8 +108,8 @@ sampled_means <- function(fit) {
   )
 }
 
-# A function from some of `rows` to draws of their linear predictors, with a row a
-# draw.
+# A function from some of `rows` to draws of their linear predictors, with a row
+# a draw.
 link_drawer <- function(fit, rows, draws = NULL) {
   names <- sampled_names(fit$data)
   beta <- draws_of(fit, names[[2]], TRUE, draws)

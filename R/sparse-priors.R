@@ -21,11 +21,12 @@
 #'
 #' Such data cannot tell many tiny effects from noise, so an unweighted Gaussian
 #' fit says so: every standardised coefficient also has a small normal part with
-#' sd `omega`. Those parts make up a beta(0.15, 0.5) share of the variance that the
-#' larger effects leave, and the root of that whole variance stands for `sigma` in
-#' the priors above. The interval for `sigma` therefore reaches far below its
-#' median, while predictions stay sharp. With a point mass, `unconstrain_pars()`
-#' finds only one of the many points that give the same parameters.
+#' sd `omega`. Those parts make up a beta(0.15, 0.5) share of the variance that
+#' the larger effects leave, and the root of that whole variance stands for
+#' `sigma` in the priors above. The interval for `sigma` therefore reaches far
+#' below its median, while predictions stay sharp. With a point mass,
+#' `unconstrain_pars()` finds only one of the many points that give the same
+#' parameters.
 #'
 #' @param point_mass Logical: `FALSE` gives the plain prior, and `TRUE` a point
 #'   mass whatever the data's shape. By default there is one if the columns are
@@ -36,11 +37,12 @@
 #'   `expected_nonzero / (p - expected_nonzero)`.
 #' @param global_scale Number: an absolute scale for `tau`, in place of that.
 #' @param slab_scale,slab_df Numbers. A finite `slab_scale` gives Piironen and
-#'   Vehtari's regularised horseshoe: the largest coefficients are Student-t with
-#'   this scale and `slab_df`, and the fit gains the parameter `c`. The scale is in
-#'   sds of `y`, or on the link's scale in a family that has no `sigma`. There, every
-#'   prior has a slab of 2 unless you say otherwise, so that posterior means exist
-#'   even if a column separates the outcomes. Otherwise the default is `Inf`.
+#'   Vehtari's regularised horseshoe: the largest coefficients are Student-t
+#'   with this scale and `slab_df`, and the fit gains the parameter `c`. The
+#'   scale is in sds of `y`, or on the link's scale in a family that has no
+#'   `sigma`. There, every prior has a slab of 2 unless you say otherwise, so
+#'   that posterior means exist even if a column separates the outcomes.
+#'   Otherwise the default is `Inf`.
 #' @param df Number: degrees of freedom, from 0.1 to 1000.
 #' @return A list of class `sparse_prior`.
 #' @seealso [dkappa()] to compare them.
@@ -123,7 +125,8 @@ new_prior <- function(
   }
   if (isTRUE(point_mass) && !is.null(expected_nonzero)) {
     fail(
-      "A point mass learns how many columns matter. Leave out {.arg expected_nonzero}."
+      "A point mass learns how many columns matter. Leave out
+       {.arg expected_nonzero}."
     )
   }
   structure(

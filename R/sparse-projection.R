@@ -139,7 +139,8 @@ search_path <- function(fit, reference, space, steps) {
   total <- colSums(gaps)
   rows <- which(row_weights(design) > 0)
   if (length(held) < length(rows)) {
-    # The rows that were left out show how much the others' own fits flatter them.
+    # The rows that were left out show how much the others' own fits flatter
+    # them.
     residuals <- vapply(
       0:steps,
       function(size) projection_residual(space, order[seq_len(size)]),
@@ -168,8 +169,8 @@ search_path <- function(fit, reference, space, steps) {
   )
 }
 
-# For each selected term, the others that in its place lose under 2 in log density
-# and keep most of what it adds. Each column is scored on its own.
+# For each selected term, the others that in its place lose under 2 in log
+# density and keep most of what it adds. Each column is scored on its own.
 equivalent_terms <- function(space, selected) {
   selected <- match(selected, space$terms)
   vapply(

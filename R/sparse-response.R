@@ -2,11 +2,11 @@
 # `outcomes`.
 as_response <- function(y, family, outcomes = NULL) {
   y <- plain_numbers(y)
-  is_text <- is.factor(y) || is.character(y)
+  is_text <- any(is.factor(y), is.character(y))
   if (!is_text && !is_numbers(y) || NCOL(y) > 2) {
     refuse(y, "y", "one numeric response, or a binary one")
   }
-  is_binary <- is_text || NCOL(y) == 2 || all(y %in% 0:1)
+  is_binary <- any(is_text, NCOL(y) == 2, all(y %in% 0:1))
   family <- family %||% if (is_binary) "binomial" else "gaussian"
   if (family == "binomial") {
     return(c(family = family, binomial_response(y, is_text, outcomes)))

@@ -1,15 +1,16 @@
 #' Choose the terms that matter
 #'
 #' `select_variables()` gives the fewest terms that predict about as well as the
-#' whole fit. `selection_path()` shows how it chose, and which other terms would do
-#' as well.
+#' whole fit. `selection_path()` shows how it chose, and which other terms would
+#' do as well.
 #'
 #' The method is projection (Piironen, Paasiniemi and Vehtari 2020). Terms are
 #' added one at a time, each the one that best reproduces the fit's linear
 #' predictor. That search is repeated with each row left out (or 300 of them, if
-#' there are over 500), to measure how well each size predicts. The chosen size is
-#' the smallest whose held-out log density is within one standard error, or within
-#' 2, of the whole fit's. A factor enters whole, and unpenalised terms are always in.
+#' there are over 500), to measure how well each size predicts. The chosen size
+#' is the smallest whose held-out log density is within one standard error, or
+#' within 2, of the whole fit's. A factor enters whole, and unpenalised terms
+#' are always in.
 #'
 #' @param fit A fit from [fit_sparse()].
 #' @param method String: `"projection"`; or `"interval"` for the terms with a
@@ -17,17 +18,19 @@
 #'   [shrinkage factor][shrinkage()] under 1/2.
 #' @param level Number: the probability of the intervals. Giving it chooses
 #'   `"interval"`.
-#' @param size Whole number: the most terms to add. By default the search goes on
-#'   until it is past the chosen size.
+#' @param size Whole number: the most terms to add. By default the search goes
+#'   on until it is past the chosen size.
 #' @param x A result of `selection_path()`.
 #' @param ... Must be empty.
-#' @return `select_variables()` gives the names of terms, in the formula's order.
+#' @return `select_variables()` gives the names of terms, in the formula's
+#'   order.
 #'
 #'   `selection_path()` gives a data frame with a row a size, from 0: the `term`
-#'   that enters, `elpd_diff` (held-out log density, less the whole fit's) and its
-#'   `se_diff`, `stability` (the share of the left-out searches that had the term
-#'   by then), whether it is `selected`, and for those that are, the terms that are
-#'   `equivalents`: they could take its place with little loss. `plot()` draws it.
+#'   that enters, `elpd_diff` (held-out log density, less the whole fit's) and
+#'   its `se_diff`, `stability` (the share of the left-out searches that had the
+#'   term by then), whether it is `selected`, and for those that are, the terms
+#'   that are `equivalents`: they could take its place with little loss.
+#'   `plot()` draws it.
 #' @export
 #' @examples
 #' fit <- fit_sparse(mpg ~ ., mtcars)

@@ -28,10 +28,10 @@ compare_k(
 \item{x}{Data, as for \code{\link[=fit_mixture]{fit_mixture()}}; for the methods, a result of
 \code{compare_k()}.}
 
-\item{k}{Vector of whole numbers. By default from 1 up, until two in a row gain
-nothing, and at most to 20.}
+\item{k}{Vector of whole numbers. By default from 1 up, until two in a row
+gain nothing, and at most to 20.}
 
-\item{family}{String from the table.}
+\item{family}{String from the list.}
 
 \item{weights}{Vector of whole-number frequencies: a row of weight 3 is three
 observations.}
@@ -49,8 +49,8 @@ concentrations of every \code{theta[k, ]}. By default 1, or down to 0.1 for
 Dirichlet-multinomial counts whose overall shares are very uneven.}
 
 \item{prior_lambda}{Two numbers: the shape and rate of each rate's gamma
-prior. By default the shape is 1 for Poissons and 0.3 for negative binomials,
-and the rate is \code{1 / max(pmax(x, 1) / exposure)}.}
+prior. By default the shape is 1 for Poissons and 0.3 for negative
+binomials, and the rate is \code{1 / max(pmax(x, 1) / exposure)}.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
 
@@ -60,15 +60,17 @@ variables, or \code{"diagonal"}.}
 \value{
 A data frame with a row for each \code{k}: \code{elpd} (the expected log
 predictive density) and its \code{se}, the \code{elpd_diff} from the best and its
-\code{se_diff}, \code{p_loo} (the effective number of parameters), \code{unreliable} (how many
-observations have a Pareto k above 0.7; if any do, see \code{loo::kfold()}),
-whether that fit \code{converged}, and whether it is \code{chosen}. \code{plot()} draws it.
+\code{se_diff}, \code{p_loo} (the effective number of parameters), \code{unreliable} (how
+many observations have a Pareto k above 0.7; if any do, see
+\code{loo::kfold()}), whether that fit \code{converged}, and whether it is \code{chosen}.
+\code{plot()} draws it.
 }
 \description{
 Fits each \code{k}, and estimates by importance sampling how well it predicts a
-left-out observation. The choice is the smallest \code{k} whose \code{elpd} is within 3 of
-the best. A spare component moves \code{elpd} by less than that. Standard errors play
-no part, since one far outlier can make them as large as any gain.
+left-out observation. The choice is the smallest \code{k} whose \code{elpd} is within 3
+of the best. A spare component moves \code{elpd} by less than that. Standard
+errors play no part, since one far outlier can make them as large as any
+gain.
 }
 \examples{
 choices <- compare_k(InsectSprays$count, k = 1:3)

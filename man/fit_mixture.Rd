@@ -26,7 +26,7 @@ Counts go up to 1e12.}
 \item{k}{Whole number of components, at most 100 and at most the number of
 observations. By default \code{\link[=compare_k]{compare_k()}} chooses it.}
 
-\item{family}{String from the table.}
+\item{family}{String from the list.}
 
 \item{relabel}{String: a method of \code{\link[=relabel_mixture]{relabel_mixture()}}, or \code{"none"}.}
 
@@ -46,8 +46,8 @@ concentrations of every \code{theta[k, ]}. By default 1, or down to 0.1 for
 Dirichlet-multinomial counts whose overall shares are very uneven.}
 
 \item{prior_lambda}{Two numbers: the shape and rate of each rate's gamma
-prior. By default the shape is 1 for Poissons and 0.3 for negative binomials,
-and the rate is \code{1 / max(pmax(x, 1) / exposure)}.}
+prior. By default the shape is 1 for Poissons and 0.3 for negative
+binomials, and the rate is \code{1 / max(pmax(x, 1) / exposure)}.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
 
@@ -60,43 +60,48 @@ parameters, \code{pi}, and the derived \code{u}.
 }
 \description{
 Fits \code{k} components, each a distribution of the same \code{family}, with weights
-\code{pi}. Left to itself it chooses the family from the kind of data, chooses \code{k},
-and undoes label switching. \code{u[n, k]} is the chance that observation \code{n} belongs
-to component \code{k}.
+\code{pi}. Left to itself it chooses the family from the kind of data, chooses
+\code{k}, and undoes label switching. \code{u[n, k]} is the chance that observation \code{n}
+belongs to component \code{k}.
 }
 \details{
-\tabular{llll}{
-   \code{family} \tab Data \tab A component has \tab Default for \cr
-   \code{"gaussian"} \tab measurements \tab \code{mu}, and \code{Sigma} or \code{sigma} \tab numbers that are not all counts \cr
-   \code{"categorical"} \tab answers, some perhaps \code{NA} \tab \code{theta}: each answer's chance \tab factors, text, logicals, tables of 0 and 1 \cr
-   \code{"negative_binomial"} \tab one count each \tab rate \code{lambda}, and \code{phi} \tab a vector of counts \cr
-   \code{"dirichlet_multinomial"} \tab counts in categories \tab shares \code{theta}, and \code{phi} \tab a table of counts \cr
-   \code{"poisson"} \tab one count each \tab \code{lambda} \tab  \cr
-   \code{"multinomial"} \tab counts in categories \tab \code{theta} \tab  \cr
+\itemize{
+\item \code{"gaussian"} is for measurements, and is chosen for numbers that are not
+all counts. A component has \code{mu}, and \code{Sigma} or \code{sigma}.
+\item \code{"categorical"} (latent classes) is for answers, some perhaps \code{NA}, and is
+chosen for factors, text, logicals and tables of 0 and 1. \code{theta} has each
+answer's chance.
+\item \code{"negative_binomial"} is chosen for a vector of counts. A component has a
+rate \code{lambda}, and \code{phi}.
+\item \code{"dirichlet_multinomial"} is chosen for a table of counts in categories. A
+component has shares \code{theta}, and \code{phi}.
+\item \code{"poisson"} and \code{"multinomial"} are those two without \code{phi}.
 }
 
-
 Whole numbers from 0 up are taken as counts, so whole-number measurements and
-answers coded 1 and 2 need \code{family}. Real counts usually vary more than the last
-two families allow, and those explain the excess with clusters that do not
-exist; \code{print()} says when that seems so. The smaller \code{phi} is, the more extra
-spread there is. Its prior, \code{1 / sqrt(phi) ~ exponential(4)}, favours none.
+answers coded 1 and 2 need \code{family}. Real counts usually vary more than the
+last two families allow, and those explain the excess with clusters that do
+not exist; \code{print()} says when that seems so. The smaller \code{phi} is, the more
+extra spread there is. Its prior, \code{1 / sqrt(phi) ~ exponential(4)}, favours
+none.
 
-For Gaussians, each variable is centred on its median and divided by its median
-absolute deviation, times the share of its sd that the other variables leave
-unexplained, so units do not matter. With \code{d} variables, a covariance is then
-inverse-Wishart with \code{d + 2} degrees of freedom and mean 0.7 times the identity
-(0.2 for one variable), and the mean is normal about 0 with 50 times that
-covariance. A diagonal covariance has the one-variable prior for each entry.
+For Gaussians, each variable is centred on its median and divided by its
+median absolute deviation, times the share of its sd that the other variables
+leave unexplained, so units do not matter. With \code{d} variables, a covariance
+is then inverse-Wishart with \code{d + 2} degrees of freedom and mean 0.7 times
+the identity (0.2 for one variable), and the mean is normal about 0 with 50
+times that covariance. A diagonal covariance has the one-variable prior for
+each entry.
 
-Each chain searches for modes, starts in one of the best, and jumps between them
-so that each gets its right weight. If chains stay in different modes, the fit
-says so. \code{print()} also flags components that are empty or duplicates.
+Each chain searches for modes, starts in one of the best, and jumps between
+them so that each gets its right weight. If chains stay in different modes,
+the fit says so. \code{print()} also flags components that are empty or
+duplicates.
 
 The unconstrained vector of \code{\link[=log_prob]{log_prob()}} has each component's parameters and
-then \code{pi}. Scales are logs; each probability is its log over the sum of the later
-ones; and a Gaussian has its standardised mean and the Cholesky factor of its
-precision.
+then \code{pi}. Scales are logs; each probability is its log over the sum of the
+later ones; and a Gaussian has its standardised mean and the Cholesky factor
+of its precision.
 }
 \examples{
 fit_mixture(simulate_dice(), k = 2)

@@ -47,7 +47,7 @@ reported.}
 
 \item{formula, data}{Other names for \code{x} and \code{y}, as in \code{\link[=lm]{lm()}}.}
 
-\item{family}{String from the table, or one of R's \code{gaussian}, \code{binomial} and
+\item{family}{String from the list, or one of R's \code{gaussian}, \code{binomial} and
 \code{poisson} with its usual link. By default binomial for a response of that
 kind, and otherwise Gaussian.}
 
@@ -62,33 +62,33 @@ A \link[=hmcfit_object]{fit} of class \code{sparse_fit}, with parameters
 \code{alpha}, \code{beta}, \code{lambda}, \code{tau}, \code{sigma} and the derived \code{kappa}.
 }
 \description{
-Fits a regression in which most coefficients are expected to be near zero, for
-any number of columns. A horseshoe or another
-\link[=prior_horseshoe]{shrinkage prior} pulls the noise to zero and leaves real
-effects alone. Call it as \code{fit_sparse(formula, data)},
-\code{data |> fit_sparse(formula)} or \code{fit_sparse(x, y)}.
+Fits a regression in which most coefficients are expected to be near zero,
+for any number of columns. A horseshoe or another \link[=prior_horseshoe]{shrinkage prior} pulls the noise to zero and leaves real effects
+alone. Call it as \code{fit_sparse(formula, data)}, \code{data |> fit_sparse(formula)}
+or \code{fit_sparse(x, y)}.
 }
 \details{
-\tabular{llll}{
-   \code{family} \tab Response \tab Mean \tab Also estimates \cr
-   \code{"gaussian"} \tab numbers \tab \code{eta} \tab \code{sigma} \cr
-   \code{"student"} \tab numbers with outliers \tab \code{eta} \tab \code{sigma}; \code{nu}, with \code{nu - 2 ~ gamma(2, 0.1)} \cr
-   \code{"binomial"} \tab 0 and 1, logical, two levels, or \code{cbind(successes, failures)} \tab \code{plogis(eta)} \tab  \cr
-   \code{"poisson"} \tab counts \tab \code{exp(eta)} \tab  \cr
-   \code{"negative_binomial"} \tab counts with variance \code{mu + mu^2 / phi} \tab \code{exp(eta)} \tab \code{phi}, with \code{1 / sqrt(phi) ~ exponential(1)} \cr
+\itemize{
+\item \code{"gaussian"}: numbers with mean \code{eta} and sd \code{sigma}.
+\item \code{"student"}: the same with outliers. Errors are Student-t, with
+\code{nu - 2 ~ gamma(2, 0.1)}.
+\item \code{"binomial"}: 0 and 1, logical, two levels, or
+\code{cbind(successes, failures)}, with chance \code{plogis(eta)}.
+\item \code{"poisson"}: counts with mean \code{mu = exp(eta)}.
+\item \code{"negative_binomial"}: the same with variance \code{mu + mu^2 / phi}, where
+\code{1 / sqrt(phi) ~ exponential(1)}.
 }
 
-
-Here \verb{eta = alpha + X beta + offset}. In the last three, the prior of \code{tau} and
-the shrinkage factor \code{kappa} need a stand-in for \code{sigma}. It is the sd of one
-row's evidence about \code{eta} at the mean response \code{m}: \verb{1 / sqrt(m (1 - m) t)} for
-\code{t} trials a row, \code{1 / sqrt(m)} for Poissons, and \code{sd(y) / m} (or that, if
-larger) for negative binomials.
+Here \verb{eta = alpha + X beta + offset}. In the last three, the prior of \code{tau}
+and the shrinkage factor \code{kappa} need a stand-in for \code{sigma}. It is the sd of
+one row's evidence about \code{eta} at the mean response \code{m}:
+\verb{1 / sqrt(m (1 - m) t)} for \code{t} trials a row, \code{1 / sqrt(m)} for Poissons, and
+\code{sd(y) / m} (or that, if larger) for negative binomials.
 
 Each level of a factor is shrunk alike, so predictions do not depend on which
 is the reference. The fit then samples a \code{baseline} and an \code{effect} for every
-level, to which \code{lambda} and \code{kappa} belong, and derives \code{alpha} and \code{beta} in
-\code{\link[=lm]{lm()}}'s coding.
+level, to which \code{lambda} and \code{kappa} belong, and derives \code{alpha} and \code{beta}
+in \code{\link[=lm]{lm()}}'s coding.
 
 By default the result does not depend on the units of \code{y} or of any column:
 the intercept is flat, columns are standardised, and the prior of \code{sigma} is

@@ -17,14 +17,15 @@ loo.sparse_fit(x, ..., refits = 10)
 What \code{loo::loo()} gives. Its attribute \code{refitted} numbers those rows.
 }
 \description{
-Estimates how well a fit predicts a row that it has not seen. Compare fits with
-\code{loo::loo_compare()}.
+Estimates how well a fit predicts a row that it has not seen. Compare fits
+with \code{loo::loo_compare()}.
 }
 \details{
 Where columns are many, one row can move the coefficients too far for
 importance sampling. So in an unweighted Gaussian fit with under ten rows a
 column, and at most 1,000 rows, the coefficients are integrated out first. In
-any fit, the rows whose Pareto k is still above 0.7 are left out and refitted.
+any fit, the rows whose Pareto k is still above 0.7 are left out and
+refitted.
 }
 \examples{
 \dontshow{if (requireNamespace("loo", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -37,11 +37,11 @@ value gives \code{NA}.}
 
 \item{...}{Must be empty.}
 
-\item{type}{String: \code{"response"} for the mean of the response (for a binomial,
-the chance of a success), or \code{"link"} for the linear predictor.}
+\item{type}{String: \code{"response"} for the mean of the response (for a
+binomial, the chance of a success), or \code{"link"} for the linear predictor.}
 
-\item{offset}{Numeric vector: the new rows' offsets, if the fit's were given as
-a vector and so cannot be found in \code{newdata}.}
+\item{offset}{Numeric vector: the new rows' offsets, if the fit's were given
+as a vector and so cannot be found in \code{newdata}.}
 }
 \value{
 Posterior means, named and shaped as for \code{\link[=lm]{lm()}}. With an interval,

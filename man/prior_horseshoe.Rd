@@ -33,11 +33,12 @@ guess at how many matter. It multiplies the scale of \code{tau} by
 \item{global_scale}{Number: an absolute scale for \code{tau}, in place of that.}
 
 \item{slab_scale, slab_df}{Numbers. A finite \code{slab_scale} gives Piironen and
-Vehtari's regularised horseshoe: the largest coefficients are Student-t with
-this scale and \code{slab_df}, and the fit gains the parameter \code{c}. The scale is in
-sds of \code{y}, or on the link's scale in a family that has no \code{sigma}. There, every
-prior has a slab of 2 unless you say otherwise, so that posterior means exist
-even if a column separates the outcomes. Otherwise the default is \code{Inf}.}
+Vehtari's regularised horseshoe: the largest coefficients are Student-t
+with this scale and \code{slab_df}, and the fit gains the parameter \code{c}. The
+scale is in sds of \code{y}, or on the link's scale in a family that has no
+\code{sigma}. There, every prior has a slab of 2 unless you say otherwise, so
+that posterior means exist even if a column separates the outcomes.
+Otherwise the default is \code{Inf}.}
 
 \item{point_mass}{Logical: \code{FALSE} gives the plain prior, and \code{TRUE} a point
 mass whatever the data's shape. By default there is one if the columns are
@@ -74,11 +75,12 @@ those effects: \code{tau^2} is inverse-gamma(3 / 2, 3 \code{s^2} / 2), with
 
 Such data cannot tell many tiny effects from noise, so an unweighted Gaussian
 fit says so: every standardised coefficient also has a small normal part with
-sd \code{omega}. Those parts make up a beta(0.15, 0.5) share of the variance that the
-larger effects leave, and the root of that whole variance stands for \code{sigma} in
-the priors above. The interval for \code{sigma} therefore reaches far below its
-median, while predictions stay sharp. With a point mass, \code{unconstrain_pars()}
-finds only one of the many points that give the same parameters.
+sd \code{omega}. Those parts make up a beta(0.15, 0.5) share of the variance that
+the larger effects leave, and the root of that whole variance stands for
+\code{sigma} in the priors above. The interval for \code{sigma} therefore reaches far
+below its median, while predictions stay sharp. With a point mass,
+\code{unconstrain_pars()} finds only one of the many points that give the same
+parameters.
 }
 \examples{
 prior_horseshoe(expected_nonzero = 5, slab_scale = 2)

@@ -28,9 +28,9 @@ to 1,000 draws), \code{q_skip} (the chance of skipping an easy problem) and
 \code{difficulties()} keeps the data's order: \code{problem}, \code{label}, \code{difficulty},
 the same four bounds, and \code{solved}.
 
-With no labels, the scale's origin and unit are arbitrary. Each draw is then
-put on the scale at which the skills have their usual mean and sd, so that
-intervals show only what is uncertain about the user or problem.
+With no labels, the scale's origin and unit are arbitrary. Each draw is
+then put on the scale at which the skills have their usual mean and sd, so
+that intervals show only what is uncertain about the user or problem.
 }
 \description{
 Rank the users and rate the problems

@@ -24,11 +24,11 @@ A judge, as from \code{\link[=skill_data]{skill_data()}}. Printing it says what 
 merged and left out.
 }
 \description{
-Reads CSV, TSV or JSON, with up to 2 GB of text a file, compressed or not by gzip,
-bzip2 or xz. With the readxl package it reads the first sheet of a workbook too.
-Any of comma, semicolon, tab and \code{|} may separate fields. A title above the
-header, empty rows, spaces around values and letter case make no difference.
-Ids are text: \code{0001} is not \code{1}, and \code{NA} is a name.
+Reads CSV, TSV or JSON, with up to 2 GB of text a file, compressed or not by
+gzip, bzip2 or xz. With the readxl package it reads the first sheet of a
+workbook too. Any of comma, semicolon, tab and \code{|} may separate fields. A
+title above the header, empty rows, spaces around values and letter case make
+no difference. Ids are text: \code{0001} is not \code{1}, and \code{NA} is a name.
 }
 \details{
 These exports need no arguments:\tabular{llll}{
@@ -38,15 +38,14 @@ These exports need no arguments:\tabular{llll}{
    AOJ \tab \code{userId} \tab \code{problemId} \tab \code{status} (4 is accepted) \cr
    Project CodeNet \tab \code{user_id} \tab \code{problem_id} \tab \code{status} \cr
    XCPCIO \tab \code{team_id} \tab \code{problem_id} \tab \code{status} \cr
-   ICPC Contest API, DOMjudge \tab \code{team_id} \tab \code{problem_id} \tab give the file of judgements too \cr
+   ICPC Contest API \tab \code{team_id} \tab \code{problem_id} \tab add the file of judgements \cr
 }
 
 
-Codeforces ratings in the log serve as labels. Passing pretests is no solve, and
-managers' submissions are left out. A problem that parallel rounds share (the same
-name and rating, in contests up to two apart) is one problem, found by either id.
-See \code{\link[=skill_data]{skill_data()}} for wide
-tables.
+Codeforces ratings in the log serve as labels. Passing pretests is no solve,
+and managers' submissions are left out. A problem that parallel rounds share
+(the same name and rating, in contests up to two apart) is one problem, found
+by either id. See \code{\link[=skill_data]{skill_data()}} for wide tables.
 }
 \examples{
 example <- function(name) system.file("extdata", name, package = "hmcfit")

@@ -25,10 +25,10 @@ default the coordinate that best separates the components.}
 \code{relabel_mixture()} gives a fit with new diagnostics.
 \code{label_switching_args()} gives a list of arguments for
 \code{label.switching::label.switching()}, for every method but \code{"SJW"}; the
-last slice of its \code{mcmc} is \code{pi}. That package's \code{"DATA-BASED"} divides by each
-column's sd within a cluster, so it fails if any draw has a cluster in which a
-column is constant, as small clusters of counts often are, or if answers are
-missing.
+last slice of its \code{mcmc} is \code{pi}. That package's \code{"DATA-BASED"} divides by
+each column's sd within a cluster, so it fails if any draw has a cluster in
+which a column is constant, as small clusters of counts often are, or if
+answers are missing.
 }
 \description{
 A mixture's posterior is the same under any renaming of its components, so
@@ -39,12 +39,13 @@ by default.
 \code{"stephens"} makes each draw's memberships as like their mean as possible.
 \code{"ecr"} matches each draw's likeliest allocation, and \code{"pra"} its parameters,
 to those of the draw with the highest density. \code{"aic"} stands for
-"artificial identifiability constraint", and has nothing to do with Akaike. It
-orders the components by one coordinate, and warns if that does not separate
-them.
+"artificial identifiability constraint", and has nothing to do with Akaike.
+It orders the components by one coordinate, and warns if that does not
+separate them.
 
 After any method, components are ordered by rising rate or first mean, or
-by falling weight where they are sets of probabilities. \code{permutations} are applied just as given.
+by falling weight where they are sets of probabilities. \code{permutations} are
+applied just as given.
 }
 \examples{
 fit <- suppressWarnings(fit_mixture(simulate_dice(), 2, relabel = "none"))

@@ -22,34 +22,37 @@ coefficient whose interval excludes 0; or \code{"kappa"} for those with a mean
 \item{level}{Number: the probability of the intervals. Giving it chooses
 \code{"interval"}.}
 
-\item{size}{Whole number: the most terms to add. By default the search goes on
-until it is past the chosen size.}
+\item{size}{Whole number: the most terms to add. By default the search goes
+on until it is past the chosen size.}
 
 \item{x}{A result of \code{selection_path()}.}
 
 \item{...}{Must be empty.}
 }
 \value{
-\code{select_variables()} gives the names of terms, in the formula's order.
+\code{select_variables()} gives the names of terms, in the formula's
+order.
 
 \code{selection_path()} gives a data frame with a row a size, from 0: the \code{term}
-that enters, \code{elpd_diff} (held-out log density, less the whole fit's) and its
-\code{se_diff}, \code{stability} (the share of the left-out searches that had the term
-by then), whether it is \code{selected}, and for those that are, the terms that are
-\code{equivalents}: they could take its place with little loss. \code{plot()} draws it.
+that enters, \code{elpd_diff} (held-out log density, less the whole fit's) and
+its \code{se_diff}, \code{stability} (the share of the left-out searches that had the
+term by then), whether it is \code{selected}, and for those that are, the terms
+that are \code{equivalents}: they could take its place with little loss.
+\code{plot()} draws it.
 }
 \description{
 \code{select_variables()} gives the fewest terms that predict about as well as the
-whole fit. \code{selection_path()} shows how it chose, and which other terms would do
-as well.
+whole fit. \code{selection_path()} shows how it chose, and which other terms would
+do as well.
 }
 \details{
 The method is projection (Piironen, Paasiniemi and Vehtari 2020). Terms are
 added one at a time, each the one that best reproduces the fit's linear
 predictor. That search is repeated with each row left out (or 300 of them, if
-there are over 500), to measure how well each size predicts. The chosen size is
-the smallest whose held-out log density is within one standard error, or within
-2, of the whole fit's. A factor enters whole, and unpenalised terms are always in.
+there are over 500), to measure how well each size predicts. The chosen size
+is the smallest whose held-out log density is within one standard error, or
+within 2, of the whole fit's. A factor enters whole, and unpenalised terms
+are always in.
 }
 \examples{
 fit <- fit_sparse(mpg ~ ., mtcars)

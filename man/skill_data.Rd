@@ -50,8 +50,8 @@ names miss. \code{verdict = FALSE} says that every row is a solve.}
 from, the known ones. Verdicts match whole, in any letter case; an unknown
 one is an error.}
 
-\item{pass}{The least score that solves a problem: a number, or a share of its
-maximum such as \code{"60\%"}. Or a vector of either, named by problem.}
+\item{pass}{The least score that solves a problem: a number, or a share of
+its maximum such as \code{"60\%"}. Or a vector of either, named by problem.}
 
 \item{date_format}{String, as for \code{\link[=strptime]{strptime()}}, for dates that are ambiguous.}
 
@@ -71,12 +71,13 @@ Columns are found by their usual names (\code{user}, \code{user_id}, \code{stude
 \code{problem}, \code{task}, \code{verdict}, \code{status}, \code{time}, \code{date} and so on), in any
 letter case. Any accepted submission makes a solve, and a problem with only
 failed ones was tried and failed. Pending submissions and compile errors
-count as neither. With no verdicts, every row is a solve; but if another column
-could hold the outcome, you are asked.
+count as neither. With no verdicts, every row is a solve; but if another
+column could hold the outcome, you are asked.
 
-Ids that differ only in letter case, spacing or Unicode form are one id, and the
-printout lists them. A judge's own export is taken as it is spelt. Rosters and
-labels also match where leading zeros were lost, if only one id fits.
+Ids that differ only in letter case, spacing or Unicode form are one id, and
+the printout lists them. A judge's own export is taken as it is spelt.
+Rosters and labels also match where leading zeros were lost, if only one id
+fits.
 
 Times matter only with \code{until} or \code{released}. They may be dates, times,
 seconds or milliseconds since 1970, or plain numbers. A problem released
@@ -89,12 +90,13 @@ takes some memory and time.
 In a data frame whose first column names the problems (or the users), and
 which has a column for each of the others, cells may hold 1, 0, \code{NA},
 verdicts or scores. Empty cells are untouched. With problems in rows, a
-column \code{difficulty} holds the labels. A first column with no heading is refused,
-unless the labels or the roster show which way round the table is.
+column \code{difficulty} holds the labels. A first column with no heading is
+refused, unless the labels or the roster show which way round the table is.
 
-Gradebooks from Canvas and Moodle are such tables. Totals, ids and a row of points
-possible are set aside, and the printout lists them. A score may be written as
-\code{33.333}, \verb{40\%} or \code{4/10}. \code{EX} (excused) is not available, and \code{-} is untouched.
+Gradebooks from Canvas and Moodle are such tables. Totals, ids and a row of
+points possible are set aside, and the printout lists them. A score may be
+written as \code{33.333}, \verb{40\%} or \code{4/10}. \code{EX} (excused) is not available, and
+\code{-} is untouched.
 }
 
 \examples{

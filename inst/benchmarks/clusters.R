@@ -1,5 +1,5 @@
-# How often the chosen k is right, beside each family's usual package, on data with
-# 1 to 5 real clusters. Then time on the twins, and speed beside bayesm.
+# How often the chosen k is right, beside each family's usual package, on data
+# with 1 to 5 real clusters. Then time on the twins, and speed beside bayesm.
 
 library(hmcfit)
 library(mclust)
@@ -14,7 +14,7 @@ least_of <- function(criterion) which.min(vapply(1:6, criterion, 0))
 kinds <- list(
   gaussian = list(
     draw = function(z, k) {
-      shapes <- replicate(k, chol(rWishart(1, 8, diag(3) / 8)[,, 1]), FALSE)
+      shapes <- replicate(k, chol(rWishart(1, 8, diag(3) / 8)[, , 1]), FALSE)
       centres <- matrix(rnorm(3 * k, 0, 3), k)
       centres[z, ] + t(sapply(z, function(own) rnorm(3) %*% shapes[[own]]))
     },

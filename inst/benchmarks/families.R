@@ -1,5 +1,6 @@
 # The other families beside their peers: the smallest bulk ESS of beta and tau a
-# CPU second, and held-out log loss beside cv.glmnet's. SEEDS sets how many seeds.
+# CPU second, and held-out log loss beside cv.glmnet's. SEEDS sets how many
+# seeds.
 
 library(hmcfit)
 source("inst/benchmarks/stan.R")
@@ -11,7 +12,7 @@ real <- function(name, package) {
 }
 binary <- function(x, y) {
   x <- unname(as.matrix(x))
-  list(x = scale(x)[,], y = as.integer(factor(y)) - 1, family = "binomial")
+  list(x = scale(x)[, ], y = as.integer(factor(y)) - 1, family = "binomial")
 }
 sonar <- real("Sonar", "mlbench")
 pima <- rbind(MASS::Pima.tr, MASS::Pima.te)

@@ -72,9 +72,9 @@ split_halves <- function(judge, fit = fit_skill) {
   c(beyond = mean(abs(z) > 1.96), width = median(a[, "97.5%"] - a[, "2.5%"]))
 }
 
-# Habits, not the model: students work up a list and stop after a few failures in
-# a row. A quarter are slow and skip a lot, and four weak ones each copy one of
-# the hardest solutions.
+# Habits, not the model: students work up a list and stop after a few failures
+# in a row. A quarter are slow and skip a lot, and four weak ones each copy one
+# of the hardest solutions.
 simulate_class <- function(failures, students = 60, exercises = 80) {
   true <- sort(runif(exercises, 0, 10))
   label <- round(pmin(pmax(true + rnorm(exercises, 0, 0.7), 0), 10))
@@ -159,9 +159,9 @@ hidden_solve_auc <- function(judge, fit = fit_skill) {
   (mean(ranks) - (length(ranks) + 1) / 2) / sum(!pairs$solved)
 }
 
-# Moves 30 labels by three tenths of the scale. Gives the share of them among the
-# 30 furthest from their label, and how far the other problems' discrepancies
-# follow their popularity among those of the same label.
+# Moves 30 labels by three tenths of the scale. Gives the share of them among
+# the 30 furthest from their label, and how far the other problems'
+# discrepancies follow their popularity among those of the same label.
 planted_mislabels <- function(judge, fit = fit_skill) {
   label <- judge$label
   planted <- sample(which(solvers(judge) >= 20), 30)

@@ -73,8 +73,11 @@ static double mesh_table(void) {
 }
 
 static double solve_chances(void) {
-  const pair_draws pair = {.level = levels, .difficulty = ones, .inverse_sigma = ones, .count = CELLS};
- skill_kernels()->success_chances(&pair, chances);
+  const pair_draws pair = {.level = levels,
+                           .difficulty = ones,
+                           .inverse_sigma = ones,
+                           .count = CELLS};
+  skill_kernels()->success_chances(&pair, chances);
   return 42.0 * CELLS;
 }
 
@@ -105,7 +108,8 @@ static double add_scaled(void) {
 }
 
 static double softmax(void) {
-  mixture_kernels()->softmax_rows(features.values, &coefficients, &shares, peaks, totals);
+  mixture_kernels()->softmax_rows(features.values, &coefficients, &shares,
+                                  peaks, totals);
   return (2.0 * FEATURES + 33) * shares.rows * COMPONENTS;
 }
 

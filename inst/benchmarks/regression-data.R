@@ -8,7 +8,7 @@ simulate_family <- function(family, n, p, beta = c(1, -0.7, 0.4), rho = 0.4) {
   for (j in seq_len(p)[-1]) {
     x[, j] <- rho * x[, j - 1] + sqrt(1 - rho^2) * x[, j]
   }
-  x <- scale(x)[,] * sqrt(n / (n - 1))
+  x <- scale(x)[, ] * sqrt(n / (n - 1))
   at <- round(seq(1, p, length.out = length(beta)))
   eta <- 0.3 + drop(x[, at, drop = FALSE] %*% beta)
   y <- switch(

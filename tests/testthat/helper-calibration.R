@@ -69,7 +69,8 @@ skill_case <- function(..., unrated = FALSE, closed = 0, problems = 8) {
 }
 
 # With `defaults`, the intercept is flat and the prior of sigma is 1 / sigma.
-# Those are invariant to shifts and scalings, so ranks are uniform for any truth.
+# Those are invariant to shifts and scalings, so ranks are uniform for any
+# truth.
 sparse_case <- function(prior, rows, columns, defaults = FALSE) {
   function() {
     x <- matrix(rnorm(rows * columns), rows) + rnorm(rows)
@@ -162,7 +163,8 @@ calibration_cases <- function() {
 ranked_draws <- 19
 
 # A row a replication. Whether a data set is `usable` depends on it alone, so
-# drawing again keeps the ranks uniform. `pick` chooses the draws to rank the truth among.
+# drawing again keeps the ranks uniform. `pick` chooses the draws to rank the
+# truth among.
 calibration_ranks <- function(
   case,
   replications,

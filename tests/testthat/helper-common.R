@@ -80,8 +80,8 @@ expect_same_posterior <- function(a, b) {
   cut <- apply(beyond(b), 3, stats::quantile, 0.8)
   moves <- cut > 0
   for (statistic in list(identity, function(x) sweep(beyond(x), 3, cut, `>`))) {
-    other <- mean_and_error(statistic(b)[,, moves, drop = FALSE])
-    expect_means(statistic(a)[,, moves, drop = FALSE], other$mean, other$error)
+    other <- mean_and_error(statistic(b)[, , moves, drop = FALSE])
+    expect_means(statistic(a)[, , moves, drop = FALSE], other$mean, other$error)
   }
 }
 

@@ -48,8 +48,8 @@ plain_family_density <- function(fit, p) {
   )
 }
 
-# A calibration case. The prior of tau is absolute, since its usual scale is taken
-# from the response.
+# A calibration case. The prior of tau is absolute, since its usual scale is
+# taken from the response.
 family_case <- function(
   family,
   rows,

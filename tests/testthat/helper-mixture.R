@@ -131,8 +131,8 @@ prior_mixtures <- list(
   }
 )
 
-# A calibration case. It goes round fit_mixture(), which would take the Gaussians'
-# centres and units from the data.
+# A calibration case. It goes round fit_mixture(), which would take the
+# Gaussians' centres and units from the data.
 mixture_case <- function(family, k, rows = 15) {
   plain <- c(
     negative_binomial = "poisson",

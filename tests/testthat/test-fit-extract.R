@@ -8,7 +8,7 @@ test_that("every shape holds the same draws", {
   expect_identical(dim(draws$pf), c(4000L, 40L))
   expect_identical(dim(draws$sigma), 4000L)
   column <- draws$d_true[, 3]
-  expect_identical(c(as.array(fit)[,, "d_true[3]"]), column)
+  expect_identical(c(as.array(fit)[, , "d_true[3]"]), column)
   expect_identical(as.matrix(fit, "d_true")[, 3], column)
   expect_identical(as.data.frame(fit)[["d_true[3]"]], column)
   expect_identical(c(extract(fit, "d_true[3]")[[1]]), column)

@@ -59,7 +59,7 @@ test_that("summary() has rstan's columns, for any probs", {
     )
   )
   own <- summary(fit, c("sigma", "pf[2]"), probs = 0.1)
-  draws <- as.array(fit)[,, "pf[2]"]
+  draws <- as.array(fit)[, , "pf[2]"]
   expect_equal(own$summary["pf[2]", "10%"], quantile(draws, 0.1, names = FALSE))
   expect_equal(own$c_summary["pf[2]", "mean", ], colMeans(draws))
 })

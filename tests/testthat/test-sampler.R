@@ -11,7 +11,7 @@ sample_target <- function(covariance, df, algorithm) {
     0
   )
   job <- list(init = matrix(NA_real_, dim, 4), kept = seq_len(dim))
-  run_chains(spec, settings, job)$draws[,, seq_len(dim)]
+  run_chains(spec, settings, job)$draws[, , seq_len(dim)]
 }
 
 expect_target <- function(covariance, df = Inf) {
@@ -21,7 +21,7 @@ expect_target <- function(covariance, df = Inf) {
     for (p in c(0.02, 0.5, 0.8, 0.98)) {
       expect_means(unit < qt(p, df), p)
     }
-    same_sign <- unit[,, 1, drop = FALSE] * unit[,, 2, drop = FALSE] > 0
+    same_sign <- unit[, , 1, drop = FALSE] * unit[, , 2, drop = FALSE] > 0
     expect_means(same_sign, 0.5 + asin(cov2cor(covariance)[1, 2]) / pi)
   }
 }

@@ -36,7 +36,7 @@ test_that("the default call converges", {
 
 expect_stan_posterior <- function(fit) {
   stan <- read.csv(shared_file("aoj_stan.csv", root = "HMCFIT_REFERENCE"))
-  draws <- as.array(fit)[,, stan$variable]
+  draws <- as.array(fit)[, , stan$variable]
   means <- mean_and_error(draws)
   squares <- mean_and_error(sweep(draws, 3, means$mean)^2)
   sd <- sqrt(squares$mean)

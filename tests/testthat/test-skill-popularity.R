@@ -70,7 +70,7 @@ test_that("blocks and plain NUTS agree", {
       fit <- unchecked(
         fit_skill(judge, algorithm = algorithm, iter = 2400, control = control)
       )
-      fit$draws[,, is.finite(fit$draws[1, 1, ])]
+      fit$draws[, , is.finite(fit$draws[1, 1, ])]
     })
     expect_same_posterior(fits[[1]], fits[[2]])
   }

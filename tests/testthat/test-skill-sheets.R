@@ -48,7 +48,7 @@ test_that("ids are merged in the open, in any locale", {
   )
   expect_identical(states(judge), c("7 A TRUE", "BOB b TRUE"))
   expect_identical(judge$label, c(1, 2))
-  long <- '[{"user":1234567890123456,"problem":"A"},{"user":1234567890123457,"problem":"A"}]'
+  long <- sprintf('{"user":123456789012345%d,"problem":"A"}', 6:7)
   expect_identical(
     read_with(long)$users,
     c("1234567890123456", "1234567890123457")
@@ -60,7 +60,7 @@ test_that("ids are merged in the open, in any locale", {
 })
 
 canvas <- c(
-  "Student,ID,SIS User ID,Section,HW1 (11),HW2 (12),Labs Total Points,Current Score",
+  "Student,ID,SIS User ID,Section,HW1 (11),HW2 (12),Labs,Current Score",
   "    Points Possible,,,,100,10,(read only),(read only)",
   "\"One, A\",501,9001,S1,33.333,7,3,55",
   "\"Two, B\",502,9002,S1,100,EX,3,10"
@@ -84,7 +84,7 @@ test_that("gradebooks keep only students and problems", {
     "neither users nor problems: ID"
   )
   moodle <- c(
-    "First name,Last name,ID number,Email address,Quiz 1,Quiz 2,Course total (Real)",
+    "First name,Last name,ID number,Email address,Quiz 1,Quiz 2,Course total",
     "A,One,1,a@example.org,40%,7/10,47",
     "B,Two,2,b@example.org,85.00 %,-,85"
   )

@@ -189,7 +189,7 @@ test_that("a slab keeps a separating column's mean finite", {
   expect_true(coef(fit)[[3]] > 3 && coef(fit)[[3]] < 30)
 })
 
-test_that("prediction, shrinkage, selection, loo() and pp_check() work for each", {
+test_that("each family predicts, selects, and has loo() and pp_check()", {
   skip_without("loo", "bayesplot")
   withr::local_seed(1)
   for (family in all_families) {

@@ -102,7 +102,7 @@ test_that("both algorithms match numerical integration at p = 1", {
 log_scales <- function(fit) {
   draws <- as.array(fit, c("kappa", "lp__"), include = FALSE)
   scales <- !grepl("alpha|beta", dimnames(draws)[[3]])
-  draws[,, scales] <- log(draws[,, scales])
+  draws[, , scales] <- log(draws[, , scales])
   draws
 }
 
@@ -161,7 +161,7 @@ test_that("the unit of y or of a column changes only that unit", {
     fit_sparse(mpg ~ ., scaled, seed = 2),
     c("beta", "tau", "sigma")
   )
-  draws[,, "beta[5]"] <- draws[,, "beta[5]"] / 1e9
+  draws[, , "beta[5]"] <- draws[, , "beta[5]"] / 1e9
   expect_same_posterior(
     draws / 1e6,
     as.array(cars_fit(), c("beta", "tau", "sigma"))

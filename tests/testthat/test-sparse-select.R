@@ -1,4 +1,4 @@
-test_that("identical columns share a strong effect, and are reported together", {
+test_that("identical columns share an effect, and are reported together", {
   data <- regression_data(100, 5, beta = 1000)
   x <- cbind(data$x, data$x[, 1])
   for (weights in list(NULL, rep(1, 100))) {
@@ -102,7 +102,7 @@ test_that("held-out densities and fits match the normal's own formulas", {
   }
 })
 
-test_that("loo() agrees with refitting every row, and prefers the sparse prior", {
+test_that("loo() agrees with refitting, and prefers the sparse prior", {
   skip_long()
   skip_without("loo")
   data <- regression_data(40, 150, beta = c(3, -3, 2))
