@@ -9,7 +9,7 @@ as_text <- function(x, what = "A column") {
   text <- if (is.double(x) && !is.object(x)) {
     distinct <- unique(x)
     sprintf(
-      ifelse(distinct %in% round(distinct), "%.0f", "%.15g"),
+      c("%.15g", "%.0f")[1 + (distinct == round(distinct)) %in% TRUE],
       distinct
     )[match(x, distinct)]
   } else {

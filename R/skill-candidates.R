@@ -73,3 +73,29 @@ with_new_problems <- function(fit, draws, new, label) {
   }
   draws
 }
+
+# Tags are separated by commas, semicolons or `|`.
+tagged_candidates <- function(data, candidates, tags) {
+  if (is.null(tags)) {
+    return(candidates)
+  }
+  candidates <- candidates %||% data$problems
+  is_named <- is.character(candidates) && is.null(names(candidates))
+  table <- if (!is_named) problem_table(candidates)
+  ids <- if (is_named) candidates else table$problem
+  own <- strsplit(
+    table$tags %||% as.character(data$tags)[match_problems(ids, data)],
+    "[,;|]"
+  )
+  keys <- id_keys(as.character(unlist(own)))
+  wanted <- id_keys(as_ids(tags, "tags"))
+  if (length(wanted) == 0 || !all(wanted %in% keys)) {
+    fail(c(
+      "No problem has the tag {some_of(setdiff(wanted, keys))}.",
+      i = "Tags come from a column {.field tags} in the table of problems. Check
+           its spelling."
+    ))
+  }
+  kept <- unique(rep(seq_along(ids), lengths(own))[keys %in% wanted])
+  if (is_named) ids[kept] else stats::setNames(table$label, ids)[kept]
+}

@@ -42,7 +42,9 @@ problem_table <- function(difficulty, options = list(tz = "UTC")) {
     first <- own[match(table$problem, table$problem)]
     clash <- table$problem[which(first != own | is.na(first) != is.na(own))]
     if (length(clash) > 0) {
-      what <- if (column == "label") "labels" else "release dates"
+      what <- c(label = "labels", tags = "tags", released = "release dates")[[
+        column
+      ]]
       fail(
         "There are two {what} for problem {some_of(clash)}. Keep one for each
          problem."
@@ -81,6 +83,8 @@ problem_columns <- function(table, options) {
     problem = as_ids(problem, "problem", attr(table, "row.names")),
     label = as_labels(label %||% rep(NA, nrow(table)))
   )
+  result$tags <- role_values(table, "tags")
+  result$tags <- if (!is.null(result$tags)) as_text(result$tags, "tags")
   attr(result, "aliases") <- shared_problems(
     result$problem,
     field(table, "name"),

@@ -63,8 +63,20 @@ judge_from_log <- function(log, table, options) {
     problems = problems,
     cells = cells,
     label = table$label[match(problems, table$problem)],
+    tags = table$tags[match(problems, table$problem)],
     released = table$released[match(problems, table$problem)],
     aliases = if (length(aliases) > 0) aliases[!duplicated(names(aliases))],
+    times = kept_times(
+      log,
+      kept,
+      times,
+      options,
+      list(
+        user = user,
+        problem = match(problem, problems),
+        solved = solved %||% rep(TRUE, nrow(log))
+      )
+    ),
     record = list(
       export = options$export,
       verdicts = !is.null(solved),
@@ -84,6 +96,33 @@ judge_from_log <- function(log, table, options) {
   } else {
     close_unreleased(judge, user[kept], latest(times)[kept])
   }
+}
+
+# Each submission, for fits over time. Unless they are `read` already, its times
+# stay as `given`, so that a log whose dates are unclear can still be ranked.
+kept_times <- function(log, kept, times, options, rows) {
+  if (
+    length(find_column(names(log), "time", options$time)) == 0 &&
+      is.null(options$time)
+  ) {
+    return(NULL)
+  }
+  own <- function(x) if (length(x) == length(kept)) x[kept] else x
+  if (!is.null(times)) {
+    times <- list(
+      seconds = times$seconds[kept],
+      whole_day = rep_len(times$whole_day, length(kept))[kept],
+      calendar = times$calendar
+    )
+  }
+  c(
+    lapply(rows, own),
+    options[c("tz", "date_format")],
+    list(
+      read = times,
+      given = if (is.null(times)) own(time_values(log, options))
+    )
+  )
 }
 
 # A roster's or a table's ids, as the log spells them.

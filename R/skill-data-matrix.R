@@ -31,6 +31,7 @@ judge_from_cells <- function(cells, names, sizes, difficulty, options) {
     users = roster,
     problems = problems,
     label = label,
+    tags = table$tags[match_ids(problems, table$problem)],
     cells = cells[!is.na(cells$user), ],
     record = list(
       table = TRUE,

@@ -13,10 +13,10 @@
 #' Rosters and labels also match where leading zeros were lost, if only one id
 #' fits.
 #'
-#' Times matter only with `until` or `released`. They may be dates, times,
-#' seconds or milliseconds since 1970, or plain numbers. A problem released
-#' after a user's last submission was not available to that user; each such cell
-#' takes some memory and time.
+#' Times matter only with `until`, `released` or [fit_skill()]'s `period`. They
+#' may be dates, times, seconds or milliseconds since 1970, or plain numbers. A
+#' problem released after a user's last submission was not available to that
+#' user; each such cell takes some memory and time.
 #'
 #' @section A wide table:
 #' In a data frame whose first column names the problems (or the users), and
@@ -35,8 +35,9 @@
 #'   for solved, 0 for not and `NA` for not available.
 #' @param difficulty The problems' labels: a numeric vector or ordered factor in
 #'   the matrix's row order or named by problem, or a data frame with columns
-#'   `problem`, `difficulty` and perhaps `released`. An ordered factor counts as
-#'   1, 2, 3 and so on. A problem with no label, or `NA`, is unrated.
+#'   `problem`, `difficulty` and perhaps `released` and `tags`. An ordered
+#'   factor counts as 1, 2, 3 and so on. A problem with no label, or `NA`, is
+#'   unrated.
 #' @param scale Number that labels are divided by; by default ten elevenths of
 #'   their range. With no labels, or all equal, every problem is unrated and
 #'   difficulties are about 500 on a scale of 1000.

@@ -87,7 +87,8 @@
 #' times problems.
 #'
 #' @param data A judge from [skill_data()], [read_solves()], [aoj_data()] or
-#'   [simulate_judge()].
+#'   [simulate_judge()]. Or an exam from [exam_data()], whose help has its
+#'   model.
 #' @param link String: `"logit"` or `"probit"`. By default the first, or the
 #'   second in the post's model.
 #' @param skill_df Number: the degrees of freedom of Student-t skills. `Inf`
@@ -114,6 +115,11 @@
 #'   where few cells are solved, give it: twice the share solved is a fair
 #'   guess.
 #' @param ... [Sampler arguments][sampler_arguments].
+#' @param period `"week"`, `"month"`, `"year"`, or a vector of the times at
+#'   which periods start. Skill then changes over time: see [trajectories()].
+#' @param discrimination String, for an exam: one for each `"item"`, the
+#'   default, or one `"common"` to all.
+#' @param guessing Logical, for an exam: may an item be got right by guessing?
 #' @return A [fit][hmcfit_object] of class `skill_fit`.
 #' @seealso [ranking()], [recommend()], [score_users()], [skill_plots]
 #' @export
@@ -132,11 +138,26 @@ fit_skill <- function(
   attempts = NULL,
   untouched = NULL,
   try_rate = NULL,
-  ...
+  ...,
+  period = NULL,
+  discrimination = NULL,
+  guessing = FALSE
 ) {
   check_judge(data)
   arguments <- mget(setdiff(names(formals()), c("data", "...")))
   settings <- sampler_settings(list(...), 200L, names(formals()))
+  if (inherits(data, "exam_data")) {
+    return(fit_exam(data, arguments, settings))
+  }
+  if (!is.null(discrimination) || !isFALSE(guessing)) {
+    fail(
+      "{.arg discrimination} and {.arg guessing} are for exams. Use
+       {.fn exam_data}."
+    )
+  }
+  timed <- if (!is.null(period)) split_by_period(data, period)
+  data <- timed$data %||% data
   options <- skill_options(data, arguments)
+  options$periods <- timed$periods
   run_fit(new_fit("skill_fit", data, options, arguments), settings)
 }

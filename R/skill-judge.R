@@ -22,7 +22,9 @@ new_judge <- function(judge, scale = NULL) {
       cells = cells,
       released = judge$released,
       record = judge$record,
-      aliases = judge$aliases
+      aliases = judge$aliases,
+      tags = judge$tags,
+      times = judge$times
     ),
     class = "skill_data"
   )

@@ -51,6 +51,7 @@ model_spec.skill_fit <- function(fit) {
     logit = fit$options$link == "logit",
     own_sigmas = fit$options$sigma == "problem",
     skill_df = fit$options$skill_df,
+    gap = period_gaps(fit$options$periods),
     skip = if (!has_popularity(fit)) skip_spec(fit, guess),
     popularity = if (has_popularity(fit)) popularity_spec(fit, guess)
   )
@@ -111,7 +112,17 @@ skip_spec <- function(fit, guess) {
 overview.skill_fit <- function(fit) {
   list(
     title = c(
-      paste0("Skill model: ", judge_size(fit$data), "."),
+      paste0(
+        "Skill model: ",
+        judge_size(fit$options$periods$judge %||% fit$data),
+        "."
+      ),
+      if (has_periods(fit)) {
+        sprintf(
+          "Skill changes over %d periods; see trajectories().",
+          length(fit$options$periods$start)
+        )
+      },
       untouched_reading(fit),
       if (all(is.na(fit$data$label))) {
         "No problem has a label, so the scale's origin and unit are arbitrary."

@@ -29,6 +29,7 @@ predictive_draws.skill_fit <- function(fit, newdata, draws, random, ...) {
   check_generative(fit)
   output <- if (random) "simulated" else "draws"
   if (!is.null(newdata)) {
+    fit <- fit_at(fit)
     pairs <- as_pairs(fit, newdata)
     check_draws_fit(length(pairs$user), length(draws))
     return(known_chances(fit, pairs$user, pairs$problem, output, FALSE, draws))
@@ -65,7 +66,10 @@ predictive_draws.skill_fit <- function(fit, newdata, draws, random, ...) {
 refit.skill_fit <- function(fit, arguments) {
   do.call(
     fit_skill,
-    with_defaults(arguments, list(data = fit$data)),
+    with_defaults(
+      arguments,
+      list(data = fit$options$periods$judge %||% fit$data)
+    ),
     quote = TRUE
   )
 }

@@ -36,10 +36,19 @@ skill_options <- function(data, given) {
   options$try_rate <- check_try_rate(given$try_rate, options)
   check_skill_options(data, options, given)
   if (attempts == "skip") {
+    if (!is.null(given$period)) {
+      fail(
+        "{.arg period} needs the default model. Leave out the options that
+         choose the post's."
+      )
+    }
     return(options)
   }
   options$band <- Inf
-  if (is.null(c(given$attempts, given$untouched)) && looks_like_exam(data)) {
+  if (
+    is.null(c(given$attempts, given$untouched, given$period)) &&
+      looks_like_exam(data)
+  ) {
     exam <- list(attempts = "skip", untouched = "failed", is_exam = TRUE)
     return(utils::modifyList(options, exam))
   }

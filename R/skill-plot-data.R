@@ -6,11 +6,16 @@
 #' * `"users"`: each user's mean and sd of the labels that they solved.
 #'
 #' `plot(fit, type, ...)` draws a fit from [fit_skill()]:
-#' * `"ranking"`: the best `n = 50` users, with intervals.
+#' * `"ranking"`: the best `n = 50` users, with intervals, or the best of
+#'   `users`.
 #' * `"skip"`: skill against the chance of skipping, with the best `n = 20`
 #'   named. This and `"ranking"` take [ranking()]'s `min_solved`.
 #' * `"difficulty"`: each problem's estimated difficulty against its label.
-#' * `"discrepancy"`: the `n = 30` problems furthest from their label.
+#' * `"discrepancy"`: the `n = 30` problems furthest from their label. In the
+#'   default model, with 50 or more labels, that is after allowing for what is
+#'   usual at each label.
+#'
+#' An exam has the first of these, and two more: see [item_table()].
 #'
 #' @param x A judge.
 #' @param type String naming the figure.

@@ -1,25 +1,35 @@
 #' @export
 figures.skill_fit <- function(fit) {
-  list(
-    ranking = plot_ranking,
-    skip = plot_skip,
-    difficulty = plot_difficulty,
-    discrepancy = plot_discrepancy
+  c(
+    list(
+      ranking = plot_ranking,
+      skip = plot_skip,
+      difficulty = plot_difficulty,
+      discrepancy = plot_discrepancy
+    ),
+    if (has_periods(fit)) list(trajectory = plot_trajectory)
   )
 }
 
 ranked_users <- function(fit, min_solved) {
-  table <- best_first(user_table(fit, min_solved))
+  table <- best_first(user_table(fit_at(fit), min_solved))
   if (all(is.na(table$rank))) {
     fail("No user has enough solves to be ranked. Lower {.arg min_solved}.")
   }
   table[!is.na(table$rank), ]
 }
 
-plot_ranking <- function(fit, n = 50, min_solved = NULL) {
-  top <- utils::head(ranked_users(fit, min_solved), check_count(n))
+plot_ranking <- function(fit, n = 50, min_solved = NULL, users = NULL) {
+  table <- ranked_users(fit, min_solved %||% if (!is.null(users)) 0)
+  if (!is.null(users)) {
+    judge <- fit$options$periods$judge %||% fit$data
+    table <- table[
+      table$user %in% judge$users[find_members(users, judge, "user")],
+    ]
+  }
+  top <- utils::head(table, check_count(n))
   plot_intervals(top, "skill", paste0(top$user, "  ", format(top$rank))) +
-    ggplot2::labs(x = "Skill (label units)")
+    ggplot2::labs(x = if (is_exam_fit(fit)) "Skill" else "Skill (label units)")
 }
 
 plot_skip <- function(fit, n = 20, min_solved = NULL) {
@@ -66,6 +76,11 @@ plot_difficulty <- function(fit) {
 plot_discrepancy <- function(fit, n = 30) {
   table <- rated_problems(fit)
   gap <- table$difficulty - table$label
+  # Labels' steps need not be even, so a whole level may lie off the line.
+  if (has_popularity(fit) && nrow(table) >= 50) {
+    trend <- stats::lowess(table$label, gap, 0.3)
+    gap <- gap - trend$y[match(table$label, trend$x)]
+  }
   furthest <- utils::head(order(-abs(gap)), check_count(n))
   table <- table[furthest[order(-table$difficulty[furthest])], ]
   plot_intervals(table, "difficulty", table$problem) +

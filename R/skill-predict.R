@@ -9,6 +9,7 @@
 #'   a band refuses.
 #' @param users Character vector of at most 1,000 users; by default the best
 #'   ten.
+#' @inheritParams ranking
 #' @param ... Must be empty.
 #' @return `predict()` gives a chance for each row. `compare_users()` gives the
 #'   chance that each row's user is stronger than each column's.
@@ -19,7 +20,7 @@
 #' predict(fit, data.frame(user = "user01", problem = c("p01", "p30")))
 #' compare_users(fit, c("user01", "user02"))
 predict.skill_fit <- function(object, newdata = NULL, type = "success", ...) {
-  object <- check_fit(object)
+  object <- fit_at(check_fit(object))
   check_no_dots(...)
   note_approximate(object)
   tried <- check_choice(type, c("success", "solved")) == "success"
@@ -32,8 +33,8 @@ predict.skill_fit <- function(object, newdata = NULL, type = "success", ...) {
 
 #' @rdname predict.skill_fit
 #' @export
-compare_users <- function(fit, users = NULL) {
-  fit <- check_fit(fit, "skill_fit")
+compare_users <- function(fit, users = NULL, at = NULL) {
+  fit <- fit_at(check_fit(fit, "skill_fit"), at)
   note_approximate(fit)
   users <- users %||% utils::head(best_first(user_table(fit, NULL))$user, 10)
   at <- unique(find_members(users, fit$data, "user"))

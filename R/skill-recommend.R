@@ -14,10 +14,16 @@
 #' @param together Logical: one set for all the users? Fair matches that none of
 #'   them has solved come first, and then the best for those who have not.
 #'   `chance` is the mean among those.
-#' @return A data frame of `user`, `problem`, `label` and `chance`, best match
-#'   first; with `together` it has `solved_by` in place of `user`. Past a
-#'   million pairs of user and problem, each user's are chosen from a shortlist
-#'   of those near the right difficulty.
+#' @param chance Numbers between 0 and 1, in place of `mode`: the chance to aim
+#'   for. Several give a ladder, with `n` problems at each `target`. A message
+#'   says when nothing is within 0.2.
+#' @param tags Character vector: keep to problems with any of these topics, from
+#'   a column `tags` in the table of problems or in `candidates`.
+#' @inheritParams ranking
+#' @return A data frame of `user`, `problem`, `label`, `chance` and whether they
+#'   have `tried` it and failed, best match first; with `together` it has
+#'   `solved_by` in place of `user`. Past a million pairs of user and problem,
+#'   each user's are chosen from a shortlist of those near the right difficulty.
 #' @seealso [predict.skill_fit()]
 #' @export
 #' @examples
@@ -30,11 +36,20 @@ recommend <- function(
   mode = "normal",
   n = 5,
   candidates = NULL,
-  together = FALSE
+  together = FALSE,
+  chance = NULL,
+  tags = NULL,
+  at = NULL
 ) {
-  fit <- check_fit(fit, "skill_fit")
+  fit <- fit_at(check_fit(fit, "skill_fit"), at)
   note_approximate(fit)
-  target <- mode_chances[[check_choice(mode, names(mode_chances))]]
+  refuse_exam(fit, "predict")
+  if (!is.null(chance) && !missing(mode)) {
+    fail("Give {.arg mode} or {.arg chance}, not both.")
+  }
+  targets <- check_targets(
+    chance %||% mode_chances[[check_choice(mode, names(mode_chances))]]
+  )
   n <- check_count(n)
   users <- unique(find_members(
     user %||% fit$data$users,
@@ -44,7 +59,10 @@ recommend <- function(
   if (length(users) == 0) {
     refuse(user, "user", "one or more users")
   }
-  offered <- candidate_problems(fit, candidates)
+  offered <- candidate_problems(
+    fit,
+    tagged_candidates(fit$data, candidates, tags)
+  )
   tables <- c(user_draws(fit, users, NULL, TRUE), offered$draws)
   cells <- solved_cells(fit$data)
   own <- which(cells$user %in% users)
@@ -52,19 +70,73 @@ recommend <- function(
     match(cells$problem[own], offered$known),
     factor(cells$user[own], users)
   )
-  if (check_flag(together)) {
-    return(recommend_together(fit, tables, offered, solved, target, n))
+  ladder <- lapply(targets, function(target) {
+    table <- if (check_flag(together)) {
+      recommend_together(fit, tables, offered, solved, target, n)
+    } else {
+      recommend_each(fit, users, tables, offered, solved, target, n)
+    }
+    note_far_matches(table, target)
+    if (length(targets) > 1) {
+      cbind(table, target = rep(target, nrow(table)))
+    } else {
+      table
+    }
+  })
+  table <- do.call(rbind, ladder)
+  data.frame(
+    table[
+      order(match(
+        table$user %||% character(nrow(table)),
+        fit$data$users[users]
+      )),
+    ],
+    row.names = NULL
+  )
+}
+
+check_targets <- function(chance) {
+  if (!is.numeric(chance) || !length(chance) %in% 1:100) {
+    refuse(chance, "chance", "one or more numbers between 0 and 1")
   }
+  vapply(
+    unique(plain_numbers(chance)),
+    check_number,
+    0,
+    0.001,
+    0.999,
+    arg = "chance"
+  )
+}
+
+note_far_matches <- function(table, target) {
+  who <- table$user %||% rep("the group", nrow(table))
+  far <- setdiff(who, who[abs(table$chance - target) <= 0.2])
+  if (length(far) > 0) {
+    cli::cli_inform(
+      "No open problem is near a chance of {target} for {some_of(far)}. These
+       are the nearest."
+    )
+  }
+}
+
+recommend_each <- function(fit, users, tables, offered, solved, target, n) {
   open <- open_problems(tables, solved, target, n, fit$options$link)
   who <- rep(seq_along(users), lengths(open))
   what <- as.integer(unlist(open))
   chance <- c(pair_chances(fit, tables, who, what, "mean"))
   best <- order(who, abs(chance - target))[sequence(lengths(open)) <= n]
+  key <- function(user, problem) {
+    user + as.double(length(fit$data$users)) * problem
+  }
+  failed <- fit$data$cells[fit$data$cells$solved %in% FALSE, ]
   data.frame(
     user = fit$data$users[users[who[best]]],
     problem = offered$problem[what[best]],
     label = offered$label[what[best]],
-    chance = chance[best]
+    chance = chance[best],
+    tried = key(users[who[best]], offered$known[what[best]]) %in%
+      key(failed$user, failed$problem)
   )
 }
 

@@ -4,7 +4,8 @@
 # have their usual mean and sd.
 
 is_anchored <- function(fit) {
-  !all(is.na(fit$data$label)) ||
+  is_exam_fit(fit) ||
+    !all(is.na(fit$data$label)) ||
     length(fit$data$users) < 3 ||
     isTRUE(fit$options$plain_tables)
 }

@@ -7,6 +7,8 @@
 #' @param fit A fit from [fit_skill()].
 #' @param solves The new users' solves: a judge, or anything that [skill_data()]
 #'   takes. Problems that the fit does not have are reported and left out.
+#'   The results of a user whom the fit knows are added to their history. For an
+#'   exam, give what [exam_data()] takes; everyone is then new.
 #' @param ... Other arguments of [skill_data()], by name.
 #' @return Rows like [ranking()]'s. A rank is the place that the user would take
 #'   among the fit's ranked users.
@@ -16,22 +18,41 @@
 #' score_users(fit, data.frame(user = "new", problem = c("p01", "p02", "p09")))
 score_users <- function(fit, solves, ...) {
   fit <- check_fit(fit, "skill_fit")
+  refuse_periods(fit)
   note_approximate(fit)
-  newcomers <- with_users(fit, newcomer_judge(fit, solves, ...))
-  points <- newcomer_points(fit, newcomers)
+  data <- if (is_exam_fit(fit)) {
+    new_examinees(fit, solves, ...)
+  } else {
+    with_history(fit, newcomer_judge(fit, solves, ...))
+  }
+  best_first(score_judge(fit, data))
+}
+
+score_judge <- function(fit, data) {
+  points <- if (is_exam_fit(fit)) {
+    list(pf = examinee_points(fit, data))
+  } else {
+    newcomer_points(fit, with_users(fit, data))
+  }
   skills <- interval_table(
     describe_draws(on_reported_scale(fit, points$pf, points$draws)),
     "skill"
   )
   others <- user_table(fit, NULL)
   place <- function(skill) {
-    1L + findInterval(-skill, sort(-others$skill[!is.na(others$rank)]))
+    was <- replace(others$skill, is.na(others$rank), NA)[match(
+      data$users,
+      others$user
+    )]
+    1L +
+      findInterval(-skill, sort(-others$skill[!is.na(others$rank)])) -
+      (!is.na(was) & was >= skill & !is_exam_fit(fit))
   }
-  solved <- solve_counts(newcomers$data)$users
-  ranked <- ifelse(solved >= usual_min_solved(others$solved), 1L, NA)
-  best_first(data.frame(
+  solved <- solve_counts(data)$users
+  ranked <- ifelse(solved >= usual_min_solved(fit), 1L, NA)
+  data.frame(
     rank = ranked * place(skills$skill),
-    user = newcomers$data$users,
+    user = data$users,
     skills,
     rank_lower95 = ranked * place(skills$upper95),
     rank_upper95 = ranked * place(skills$lower95),
@@ -39,7 +60,23 @@ score_users <- function(fit, solves, ...) {
       describe_draws(points[[name]])[, "50%"]
     }),
     solved
-  ))
+  )
+}
+
+# A user whom the fit knows keeps their record, and the new results add to it.
+with_history <- function(fit, data) {
+  known <- match(data$users, fit$data$users)
+  if (all(is.na(known))) {
+    return(data)
+  }
+  cli::cli_inform(
+    "Added to the history of {some_of(data$users[!is.na(known)])}."
+  )
+  old <- fit$data$cells[fit$data$cells$user %in% known, ]
+  old$user <- match(old$user, known)
+  cells <- rbind(data$cells, old)
+  data$cells <- merge_submissions(cells$user, cells$problem, cells$solved)
+  data
 }
 
 # The new users' cells, on the fit's problems.
@@ -64,8 +101,8 @@ newcomer_judge <- function(fit, solves, ...) {
   at[!rep_len(offered, length(data$problems))[at]] <- NA
   if (all(is.na(at))) {
     fail(
-      "No problem in {.arg solves} is in the fit, which has
-       {some_of(data$problems, 3)}. Spell them alike."
+      "No problem in {.arg solves} has a record in the fit, whose problems are
+       {some_of(data$problems, 3)}. Check their spelling."
     )
   }
   if (anyNA(at)) {

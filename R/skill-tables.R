@@ -4,6 +4,9 @@
 #' @param min_solved Number. Users with fewer solves come last, with an estimate
 #'   and no rank, since so few say little. By default
 #'   5, or a tenth of the median user's solves if that is less.
+#' @param at For a fit with a `period`: a date, time or number. Each user then
+#'   has the skill of their last active period by that time. By default their
+#'   last of all.
 #' @return A data frame in label units, with the posterior median and the bounds
 #'   of its 50% and 95% intervals.
 #'
@@ -23,8 +26,8 @@
 #' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
 #' head(ranking(fit))
 #' head(difficulties(fit))
-ranking <- function(fit, min_solved = NULL) {
-  fit <- check_fit(fit, "skill_fit")
+ranking <- function(fit, min_solved = NULL, at = NULL) {
+  fit <- fit_at(check_fit(fit, "skill_fit"), at)
   note_approximate(fit)
   twin <- twins_of(fit)
   table <- user_table(fit, min_solved, twin)
@@ -39,6 +42,7 @@ ranking <- function(fit, min_solved = NULL) {
 #' @export
 difficulties <- function(fit) {
   fit <- check_fit(fit, "skill_fit")
+  refuse_exam(fit, "item_table")
   note_approximate(fit)
   data.frame(
     problem = fit$data$problems,
@@ -51,7 +55,7 @@ difficulties <- function(fit) {
 # ranking() in the data's order, without the costly interval for the rank.
 user_table <- function(fit, min_solved, twin = twins_of(fit)) {
   solved <- solve_counts(fit$data)$users
-  min_solved <- min_solved %||% usual_min_solved(solved)
+  min_solved <- min_solved %||% usual_min_solved(fit)
   skills <- interval_table(
     pool_twins(level_quantiles(fit, "pf"), twin),
     "skill"
@@ -68,8 +72,12 @@ user_table <- function(fit, min_solved, twin = twins_of(fit)) {
   )
 }
 
-usual_min_solved <- function(solved) {
-  min(5, stats::median(solved) / 10)
+usual_min_solved <- function(fit) {
+  if (is_exam_fit(fit)) {
+    0
+  } else {
+    min(5, stats::median(solve_counts(fit$data)$users) / 10)
+  }
 }
 
 # `median_of` gives the users' medians of one of their parameters.
@@ -111,7 +119,7 @@ rank_bounds <- function(fit, users) {
 # by problem and outcome tell records apart.
 twins_of <- function(fit) {
   data <- fit$data
-  if (isTRUE(fit$options$plain_tables)) {
+  if (isTRUE(fit$options$plain_tables) || isTRUE(fit$options$is_snapshot)) {
     return(seq_along(data$users))
   }
   cells <- data$cells

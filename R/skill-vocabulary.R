@@ -57,6 +57,7 @@ column_aliases <- list(
     "time"
   ),
   difficulty = c("difficulty", "problem.rating", "label", "rating", "level"),
+  tags = c("tags", "tag", "topics", "topic"),
   released = c("released", "release_date", "release", "published", "date")
 )
 

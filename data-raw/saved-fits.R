@@ -12,8 +12,11 @@ games <- simulate_dice()
 judge <- simulate_judge(25, 15)
 table <- data.frame(x = rnorm(20), z = rnorm(20), group = gl(2, 10))
 table$y <- 2 * table$x + rnorm(20)
+log <- cbind(judge$cells[1:2], time = sample(3, nrow(judge$cells), TRUE))
 fits <- list(
   skill = short(fit_skill, judge),
+  exam = short(fit_skill, exam_data(1 * (games > 3))),
+  periods = short(fit_skill, skill_data(log), period = 2),
   sparse = short(fit_sparse, y ~ ., table),
   skip = short(fit_skill, judge, attempts = "skip"),
   binomial = short(fit_sparse, I(y > 0) ~ ., table),

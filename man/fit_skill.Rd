@@ -15,12 +15,16 @@ fit_skill(
   attempts = NULL,
   untouched = NULL,
   try_rate = NULL,
-  ...
+  ...,
+  period = NULL,
+  discrimination = NULL,
+  guessing = FALSE
 )
 }
 \arguments{
 \item{data}{A judge from \code{\link[=skill_data]{skill_data()}}, \code{\link[=read_solves]{read_solves()}}, \code{\link[=aoj_data]{aoj_data()}} or
-\code{\link[=simulate_judge]{simulate_judge()}}.}
+\code{\link[=simulate_judge]{simulate_judge()}}. Or an exam from \code{\link[=exam_data]{exam_data()}}, whose help has its
+model.}
 
 \item{link}{String: \code{"logit"} or \code{"probit"}. By default the first, or the
 second in the post's model.}
@@ -57,6 +61,14 @@ where few cells are solved, give it: twice the share solved is a fair
 guess.}
 
 \item{...}{\link[=sampler_arguments]{Sampler arguments}.}
+
+\item{period}{\code{"week"}, \code{"month"}, \code{"year"}, or a vector of the times at
+which periods start. Skill then changes over time: see \code{\link[=trajectories]{trajectories()}}.}
+
+\item{discrimination}{String, for an exam: one for each \code{"item"}, the
+default, or one \code{"common"} to all.}
+
+\item{guessing}{Logical, for an exam: may an item be got right by guessing?}
 }
 \value{
 A \link[=hmcfit_object]{fit} of class \code{skill_fit}.

@@ -7,7 +7,7 @@
 \usage{
 \method{predict}{skill_fit}(object, newdata = NULL, type = "success", ...)
 
-compare_users(fit, users = NULL)
+compare_users(fit, users = NULL, at = NULL)
 }
 \arguments{
 \item{object, fit}{A fit from \code{\link[=fit_skill]{fit_skill()}}.}
@@ -22,6 +22,10 @@ a band refuses.}
 
 \item{users}{Character vector of at most 1,000 users; by default the best
 ten.}
+
+\item{at}{For a fit with a \code{period}: a date, time or number. Each user then
+has the skill of their last active period by that time. By default their
+last of all.}
 }
 \value{
 \code{predict()} gives a chance for each row. \code{compare_users()} gives the

@@ -5,7 +5,7 @@
 \alias{difficulties}
 \title{Rank the users and rate the problems}
 \usage{
-ranking(fit, min_solved = NULL)
+ranking(fit, min_solved = NULL, at = NULL)
 
 difficulties(fit)
 }
@@ -15,6 +15,10 @@ difficulties(fit)
 \item{min_solved}{Number. Users with fewer solves come last, with an estimate
 and no rank, since so few say little. By default
 5, or a tenth of the median user's solves if that is less.}
+
+\item{at}{For a fit with a \code{period}: a date, time or number. Each user then
+has the skill of their last active period by that time. By default their
+last of all.}
 }
 \value{
 A data frame in label units, with the posterior median and the bounds

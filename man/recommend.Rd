@@ -10,7 +10,10 @@ recommend(
   mode = "normal",
   n = 5,
   candidates = NULL,
-  together = FALSE
+  together = FALSE,
+  chance = NULL,
+  tags = NULL,
+  at = NULL
 )
 }
 \arguments{
@@ -30,12 +33,23 @@ new problems. By default all of the fit's.}
 \item{together}{Logical: one set for all the users? Fair matches that none of
 them has solved come first, and then the best for those who have not.
 \code{chance} is the mean among those.}
+
+\item{chance}{Numbers between 0 and 1, in place of \code{mode}: the chance to aim
+for. Several give a ladder, with \code{n} problems at each \code{target}. A message
+says when nothing is within 0.2.}
+
+\item{tags}{Character vector: keep to problems with any of these topics, from
+a column \code{tags} in the table of problems or in \code{candidates}.}
+
+\item{at}{For a fit with a \code{period}: a date, time or number. Each user then
+has the skill of their last active period by that time. By default their
+last of all.}
 }
 \value{
-A data frame of \code{user}, \code{problem}, \code{label} and \code{chance}, best match
-first; with \code{together} it has \code{solved_by} in place of \code{user}. Past a
-million pairs of user and problem, each user's are chosen from a shortlist
-of those near the right difficulty.
+A data frame of \code{user}, \code{problem}, \code{label}, \code{chance} and whether they
+have \code{tried} it and failed, best match first; with \code{together} it has
+\code{solved_by} in place of \code{user}. Past a million pairs of user and problem,
+each user's are chosen from a shortlist of those near the right difficulty.
 }
 \description{
 Chooses unsolved problems by the chance of solving them if they are tried,

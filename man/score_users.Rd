@@ -10,7 +10,9 @@ score_users(fit, solves, ...)
 \item{fit}{A fit from \code{\link[=fit_skill]{fit_skill()}}.}
 
 \item{solves}{The new users' solves: a judge, or anything that \code{\link[=skill_data]{skill_data()}}
-takes. Problems that the fit does not have are reported and left out.}
+takes. Problems that the fit does not have are reported and left out.
+The results of a user whom the fit knows are added to their history. For an
+exam, give what \code{\link[=exam_data]{exam_data()}} takes; everyone is then new.}
 
 \item{...}{Other arguments of \code{\link[=skill_data]{skill_data()}}, by name.}
 }

@@ -30,8 +30,9 @@ for solved, 0 for not and \code{NA} for not available.}
 
 \item{difficulty}{The problems' labels: a numeric vector or ordered factor in
 the matrix's row order or named by problem, or a data frame with columns
-\code{problem}, \code{difficulty} and perhaps \code{released}. An ordered factor counts as
-1, 2, 3 and so on. A problem with no label, or \code{NA}, is unrated.}
+\code{problem}, \code{difficulty} and perhaps \code{released} and \code{tags}. An ordered
+factor counts as 1, 2, 3 and so on. A problem with no label, or \code{NA}, is
+unrated.}
 
 \item{scale}{Number that labels are divided by; by default ten elevenths of
 their range. With no labels, or all equal, every problem is unrated and
@@ -79,10 +80,10 @@ the printout lists them. A judge's own export is taken as it is spelt.
 Rosters and labels also match where leading zeros were lost, if only one id
 fits.
 
-Times matter only with \code{until} or \code{released}. They may be dates, times,
-seconds or milliseconds since 1970, or plain numbers. A problem released
-after a user's last submission was not available to that user; each such cell
-takes some memory and time.
+Times matter only with \code{until}, \code{released} or \code{\link[=fit_skill]{fit_skill()}}'s \code{period}. They
+may be dates, times, seconds or milliseconds since 1970, or plain numbers. A
+problem released after a user's last submission was not available to that
+user; each such cell takes some memory and time.
 }
 
 \section{A wide table}{

@@ -28,12 +28,17 @@ A ggplot.
 \details{
 \code{plot(fit, type, ...)} draws a fit from \code{\link[=fit_skill]{fit_skill()}}:
 \itemize{
-\item \code{"ranking"}: the best \code{n = 50} users, with intervals.
+\item \code{"ranking"}: the best \code{n = 50} users, with intervals, or the best of
+\code{users}.
 \item \code{"skip"}: skill against the chance of skipping, with the best \code{n = 20}
 named. This and \code{"ranking"} take \code{\link[=ranking]{ranking()}}'s \code{min_solved}.
 \item \code{"difficulty"}: each problem's estimated difficulty against its label.
-\item \code{"discrepancy"}: the \code{n = 30} problems furthest from their label.
+\item \code{"discrepancy"}: the \code{n = 30} problems furthest from their label. In the
+default model, with 50 or more labels, that is after allowing for what is
+usual at each label.
 }
+
+An exam has the first of these, and two more: see \code{\link[=item_table]{item_table()}}.
 }
 \examples{
 judge <- simulate_judge(users = 60, problems = 40)

@@ -75,7 +75,7 @@ samplers <- list(
       rstanarm::stan_glm(
         y ~ x,
         binomial,
-        data[c("x", "y")],
+        data.frame(y = data$y, x = I(data$x)),
         prior = rstanarm::hs(
           global_scale = 2 / sqrt(nrow(data$x)),
           slab_scale = 2

@@ -176,3 +176,29 @@ planted_mislabels <- function(judge, fit = fit_skill) {
     popularity = cor(gap[!is_planted], popularity[!is_planted])
   )
 }
+
+# A term of three months. Students try problems near their skill, which gains
+# `growth` a month on average. `truth` is each one's gain from the first month
+# to the last.
+simulate_term <- function(growth = 0, users = 60, problems = 120) {
+  label <- round(seq(100, 1100, length.out = problems), -1)
+  difficulty <- rnorm(problems, label, 70)
+  skill <- rnorm(users, 450, 170) + outer(growth * rexp(users), 0:2)
+  log <- expand.grid(
+    user = seq_len(users),
+    problem = seq_len(problems),
+    month = 1:3
+  )
+  gap <- skill[cbind(log$user, log$month)] - difficulty[log$problem]
+  busy <- matrix(rlnorm(3 * users, -1.2, 0.4), users)[cbind(
+    log$user,
+    log$month
+  )]
+  log$verdict <- ifelse(gap > 80 * rlogis(nrow(log)), "AC", "WA")
+  log <- log[runif(nrow(log)) < busy * plogis((gap + 100) / 100), ]
+  log$date <- sprintf("2026-0%d-15", log$month)
+  list(
+    judge = skill_data(log[-3], setNames(label, seq_len(problems))),
+    truth = setNames(skill[, 3] - skill[, 1], seq_len(users))
+  )
+}

@@ -1,4 +1,5 @@
 #include "elliptical/elliptical.h"
+#include "exam/exam.h"
 #include "ffi/ffi.h"
 #include "math/vector.h"
 
@@ -13,12 +14,22 @@ static model unpack_elliptical(SEXP list) {
   return elliptical_model(spec);
 }
 
+static model unpack_exam(SEXP list) {
+  const matrix sign = view_matrix(field(list, "sign"));
+  require(sign.rows > 0, "sign");
+  return exam_model(&(exam_spec){
+      sign.rows, sign.columns, sign.values,
+      real_field(list, "skill_guess", sign.rows),
+      (size_t)*index_field(list, "anchor", 1, sign.columns),
+      flag_field(list, "is_common"), flag_field(list, "has_guessing")});
+}
+
 model unpack_model(SEXP spec) {
-  static const char *const names[] = {"skill", "mixture",    "regression",
-                                      "glm",   "elliptical", NULL};
-  static model (*const unpack[])(SEXP spec) = {unpack_skill, unpack_mixture,
-                                               unpack_regression, unpack_glm,
-                                               unpack_elliptical};
+  static const char *const names[] = {
+      "skill", "mixture", "regression", "glm", "elliptical", "exam", NULL};
+  static model (*const unpack[])(SEXP spec) = {
+      unpack_skill, unpack_mixture,    unpack_regression,
+      unpack_glm,   unpack_elliptical, unpack_exam};
   return unpack[choice_field(spec, "model", names)](spec);
 }
 

@@ -39,6 +39,12 @@ static judge_spec unpack_records(SEXP list) {
     spec.level_guess[side] = real_field(own, "level_guess", count);
     spec.member[side] = index_field(own, "of_cell", spec.cells, count);
   }
+  if (!Rf_isNull(field(list, "gap"))) {
+    spec.gap = real_field(list, "gap", spec.count[USERS]);
+    require(spec.gap[0] == 0 && spec.count[USERS] > 1 &&
+                !Rf_isNull(field(list, "popularity")),
+            "gap");
+  }
   return spec;
 }
 

@@ -161,7 +161,7 @@ static size_t nearest_mode(const mode_list *self, const matrix *point,
   double best = -INFINITY;
   for (size_t m = 0; m < self->count; m++) {
     const mode *own = self->modes + m;
-    for (size_t i = 0; i < count * count; i++) {
+    for (size_t i = 0; count > 0 && i < count * count; i++) {
       const double *x = column(point, i / count),
                    *centre = column(&own->centre, i % count),
                    *spread = column(&own->spread, i % count);

@@ -18,8 +18,8 @@ typedef double (*map_group)(const judge *data, double amount, double *x);
  * of members of `side` wide. */
 typedef struct {
   map_group map;
-  int side;
   double width;
+  int side;
   bool reads_cells;
 } group_move;
 

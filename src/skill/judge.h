@@ -20,6 +20,7 @@ typedef struct {
   const double *label, *label_sd; /* each difficulty's prior */
   const int *rated;
   const double *level_guess[SIDES];
+  const double *gap; /* NULL, or the periods since the row before: see walk.h */
   double origin, skill_df;
   bool logit, own_sigmas;
 } judge_spec;
@@ -60,7 +61,7 @@ typedef struct {
   double *guess;
   size_t difficulty; /* its first output */
   /* Coordinates. `sigma` is the first, and `usual_sigma` is that or sigma0. */
-  size_t mu_pf, s_pf, sigma, usual_sigma, s_sigma;
+  size_t mu_pf, s_pf, sigma, usual_sigma, s_sigma, drift, s_walk;
   /* The blocks: the first outputs of each side's own parameters, coordinates
    * that only the prior holds, and coordinates that every row reads. */
   small_set traits[SIDES], populations[MAX_POPULATIONS], shared;

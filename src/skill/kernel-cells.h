@@ -3,7 +3,7 @@
 
 /* The cells of the model in which users skip all problems alike. */
 
-#include "skill/kernel-link.h"
+#include "math/kernel-link.h"
 #include "skill/kernels.h"
 
 /* A cell's term is log(factor * 2^power). */

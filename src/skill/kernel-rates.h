@@ -3,7 +3,7 @@
 
 /* The cells of the model in which problems differ in popularity. */
 
-#include "skill/kernel-link.h"
+#include "math/kernel-link.h"
 #include "skill/kernels.h"
 
 typedef struct {

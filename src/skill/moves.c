@@ -2,6 +2,7 @@
 
 #include "math/slice.h"
 #include "math/vector.h"
+#include "skill/walk.h"
 
 /* Each move slice-samples how far to go along a group of maps, from the density
  * times the map's Jacobian. That is Liu and Sabatti's generalised Gibbs step,
@@ -111,9 +112,13 @@ void move_along_flat_groups(void *context, rng *random, double *x) {
   for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++)
     is_pinned |= data->spec.label_sd[q] == 0;
   if (!is_pinned) {
-    travel(work, (group_move){shift, PROBLEMS, 2, false}, random, &known, x);
-    travel(work, (group_move){stretch, PROBLEMS, 6, false}, random, &known, x);
+    travel(work, (group_move){shift, 2, PROBLEMS, false}, random, &known, x);
+    travel(work, (group_move){stretch, 6, PROBLEMS, false}, random, &known, x);
   }
+  /* Where a row has a reach, its skill is in no cell. */
+  if (data->spec.gap && data->traits[USERS].count > 2)
+    travel(work, (group_move){spread_steps, 16, USERS, false}, random, &known,
+           x);
   for (const group_move *move = data->attempts->moves; move && move->map;
        move++) {
     if (!move->reads_cells) travel(work, *move, random, &known, x);
@@ -129,13 +134,19 @@ void move_along_groups(void *context, rng *random, double *x) {
        move++) {
     if (move->reads_cells) travel_if_due(work, *move, random, &known, x);
   }
+  if (data->spec.gap) {
+    travel_if_due(work, (group_move){spread_rows, 16, USERS, true}, random,
+                  &known, x);
+    travel_if_due(work, (group_move){tilt_rows, 1, USERS, true}, random, &known,
+                  x);
+  }
   if (!data->attempts->moves)
-    travel_if_due(work, (group_move){spread_skills, USERS, 8, true}, random,
+    travel_if_due(work, (group_move){spread_skills, 8, USERS, true}, random,
                   &known, x);
   if (data->spec.own_sigmas && rng_uniform(random) < 0.5) {
-    travel(work, (group_move){widen_sigmas, PROBLEMS, 4, true}, random, &known,
+    travel(work, (group_move){widen_sigmas, 4, PROBLEMS, true}, random, &known,
            x);
-    travel(work, (group_move){spread_sigmas, PROBLEMS, 16, true}, random,
+    travel(work, (group_move){spread_sigmas, 16, PROBLEMS, true}, random,
            &known, x);
   }
 }

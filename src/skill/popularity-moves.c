@@ -124,9 +124,9 @@ static double tilt(const judge *data, double amount, double *x) {
 }
 
 const group_move popularity_moves[] = {
-    {trade, PROBLEMS, 12, false}, {by_mu_pf, USERS, 5, true},
-    {by_s_pf, USERS, 8, true},    {by_s_try, USERS, 8, true},
-    {by_mu_a, USERS, 12, true},   {by_slope_a, USERS, 30, true},
-    {by_s_a, USERS, 16, true},    {by_slope, PROBLEMS, 20, true},
-    {by_s_b, PROBLEMS, 12, true}, {along_reach, USERS, 40, true},
-    {tilt, USERS, 80, true},      {0}};
+    {trade, 12, PROBLEMS, false}, {by_mu_pf, 5, USERS, true},
+    {by_s_pf, 8, USERS, true},    {by_s_try, 8, USERS, true},
+    {by_mu_a, 12, USERS, true},   {by_slope_a, 30, USERS, true},
+    {by_s_a, 16, USERS, true},    {by_slope, 20, PROBLEMS, true},
+    {by_s_b, 12, PROBLEMS, true}, {along_reach, 40, USERS, true},
+    {tilt, 80, USERS, true},      {0}};

@@ -5,6 +5,7 @@
 #include "skill/popularity-likelihood.h"
 #include "skill/popularity-moves.h"
 #include "skill/popularity-prior.h"
+#include "skill/walk.h"
 
 static bool is_hard(const judge *data, size_t problem) {
   return data->spec.level_guess[PROBLEMS][problem] > 0;
@@ -99,6 +100,7 @@ const judge *popularity_judge(const judge_spec *records,
   declare_members(self, own);
   declare_populations(self);
   declare_scalars(self, own);
+  if (records->gap) declare_walk(self);
   self->attempts = &POPULARITY;
   self->own = own;
   return self;

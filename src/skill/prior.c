@@ -1,5 +1,7 @@
 #include "skill/prior.h"
 
+#include "skill/walk.h"
+
 static void fill_scales(const judge *data, const small_set *block,
                         const double *x, double *scale) {
   for (const size_t *at = block->at; at < block->at + block->count; at++) {
@@ -51,6 +53,22 @@ double half_normal_prior(const prior_point *at, size_t coordinate, double sd) {
   return at->x[coordinate] - squared / 2;
 }
 
+/* Over time, the step out of the last row reads its skill too. */
+static double skills_prior(const prior_point *at, size_t first, size_t end) {
+  const judge *data = at->judge;
+  const judge_spec *spec = &data->spec;
+  if (!spec->gap)
+    return population(at, data->mu_pf, data->s_pf, first, end - first,
+                      spec->skill_df);
+  double total =
+      end < spec->count[USERS] && spec->gap[end] > 0 ? step_prior(at, end) : 0;
+  for (size_t n = first; n < end; n++)
+    total += spec->gap[n] > 0 ? step_prior(at, n)
+                              : population(at, data->mu_pf, data->s_pf, n, 1,
+                                           spec->skill_df);
+  return total;
+}
+
 double members_prior(const prior_point *at, int side, size_t first,
                      size_t end) {
   const judge *data = at->judge;
@@ -58,9 +76,7 @@ double members_prior(const prior_point *at, int side, size_t first,
   double total = data->attempts->members_prior
                      ? data->attempts->members_prior(at, side, first, end)
                      : 0;
-  if (side == USERS)
-    return total + population(at, data->mu_pf, data->s_pf, first, end - first,
-                              spec->skill_df);
+  if (side == USERS) return total + skills_prior(at, first, end);
   for (size_t q = first; q < end; q++) {
     const size_t own = data->coordinate_of[data->difficulty + q];
     if (own != NO_COORDINATE)
@@ -77,6 +93,7 @@ double whole_prior(const prior_point *at) {
                  half_normal_prior(at, data->s_pf, 1) +
                  half_normal_prior(at, data->usual_sigma, 1);
   if (data->spec.own_sigmas) total += half_normal_prior(at, data->s_sigma, 0.5);
+  if (data->spec.gap) total += walk_hyperprior(at);
   if (data->attempts->hyperprior) total += data->attempts->hyperprior(at);
   for (int side = 0; side < SIDES; side++)
     total += members_prior(at, side, 0, data->spec.count[side]);

@@ -62,6 +62,15 @@ static double shared_part(void *work, size_t part, const double *x,
                    gradient);
 }
 
+/* Over time a row depends on its neighbours, so they take separate turns. */
+static size_t select_even(void *work, size_t block, size_t *coordinates) {
+  return select_member(work, 2 * block, coordinates);
+}
+
+static size_t select_odd(void *work, size_t block, size_t *coordinates) {
+  return select_member(work, 2 * block + 1, coordinates);
+}
+
 static size_t list_groups(const judge *data, block_group *groups) {
   const size_t *count = data->spec.count;
   const block_group users = {.count = count[USERS],
@@ -80,9 +89,17 @@ static size_t list_groups(const judge *data, block_group *groups) {
                                    .density = prior_density};
   standard_turns turns = {users, problems, populations, populations};
   turns.scale.before = move_along_flat_groups;
-  groups[0] = users;
-  groups[1] = problems;
-  block_group *next = data->attempts->add_turns(data, &turns, groups + 2);
+  block_group *next = groups;
+  *next++ = users;
+  if (data->spec.gap) {
+    groups[0].select = select_even;
+    groups[0].count -= users.count / 2;
+    *next = users;
+    next->select = select_odd;
+    next++->count = users.count / 2;
+  }
+  *next++ = problems;
+  next = data->attempts->add_turns(data, &turns, next);
   *next++ = populations;
   *next++ = (block_group){.count = 1,
                           .begin = begin_users,
@@ -104,7 +121,7 @@ static double sweep_work(const judge *data) {
 }
 
 model skill_model(const judge *data) {
-  block_group *groups = NEW(block_group, 4 + MOST_EXTRA_GROUPS);
+  block_group *groups = NEW(block_group, 5 + MOST_EXTRA_GROUPS);
   double *origin = NEW(double, data->dim);
   for (size_t i = 0; i < data->dim; i++)
     origin[i] = data->kind[i] == LEVEL ? data->spec.origin : 0;

@@ -87,6 +87,7 @@ plain_popularity_density <- function(fit) {
     sum(plain_popularity_cells(p, fit)) +
       jacobian +
       plain_skill_prior(p, fit$data, fit$options) +
+      plain_walk(p, fit) +
       plain_popularity_prior(p, mean(label, na.rm = TRUE))
   }
 }
@@ -192,3 +193,24 @@ era_judge <- once(function() {
   judge$cells <- judge$cells[kept, ]
   judge
 })
+
+# What a random walk adds to the prior of independent skills.
+plain_walk <- function(p, fit) {
+  periods <- fit$options$periods
+  if (is.null(periods)) {
+    return(0)
+  }
+  later <- which(duplicated(periods$user))
+  gap <- periods$period[later] - periods$period[later - 1]
+  sum(
+    dnorm(
+      p$pf[later],
+      p$pf[later - 1] + p$drift * gap,
+      p$s_walk * sqrt(gap),
+      log = TRUE
+    ),
+    -dnorm(p$pf[later], p$mu_pf, p$s_pf, log = TRUE),
+    dnorm(p$drift, 0, 0.1, log = TRUE),
+    dlnorm(p$s_walk, log(0.04), 0.5, log = TRUE)
+  )
+}

@@ -16,6 +16,8 @@ test_that("every figure looks as it did", {
     of("sparse", fits$sparse, names(figures(fits$sparse))),
     of("multinomial", fits$multinomial, names(figures(fits$multinomial))),
     of("poisson", fits$poisson, "components"),
+    of("exam", newer$exam, c("items", "information")),
+    of("periods", newer$periods, "trajectory"),
     of("categorical", newer$categorical, "components"),
     of("gaussian", newer$gaussian, "components"),
     list(

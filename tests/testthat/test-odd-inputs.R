@@ -72,6 +72,9 @@ right_calls <- function() {
     verdict = "AC",
     time = 1:3
   )
+  answers <- 1 * (outer(1:6, 1:4) %% 3 > 0)
+  exam <- quick(fit_skill, exam_data(answers))
+  timed <- quick(fit_skill, skill_data(log), period = 2)
   file <- system.file("extdata", "submissions.csv", package = "hmcfit")
   every <- function(name, fit, ...) list(list(name, fit, ...))
   c(
@@ -82,6 +85,14 @@ right_calls <- function() {
       list("aoj_data", tempdir()),
       list("simulate_judge", 5, 5),
       list("simulate_dice"),
+      list("exam_data", answers),
+      c(list("fit_skill", exam_data(answers)), short),
+      list("item_table", exam),
+      list("score_users", exam, answers),
+      list("explain_user", exam, "1"),
+      list("trajectories", timed),
+      list("improvement", timed),
+      list("ranking", timed),
       c(list("fit_skill", small_judge()), short),
       c(list("fit_sparse", mpg ~ wt + hp, mtcars), short),
       c(list("fit_sparse", as.matrix(mtcars[2:3]), mtcars$mpg), short),

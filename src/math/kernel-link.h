@@ -1,5 +1,5 @@
-#ifndef HMCFIT_SKILL_KERNEL_LINK_H
-#define HMCFIT_SKILL_KERNEL_LINK_H
+#ifndef HMCFIT_MATH_KERNEL_LINK_H
+#define HMCFIT_MATH_KERNEL_LINK_H
 
 /* The link's distribution function F, and sums of logs, on vectors. */
 

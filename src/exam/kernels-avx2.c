@@ -1,0 +1,3 @@
+#define PATH avx2
+#define PATH_BYTES 32
+#include "exam/kernel-table.h"

@@ -1,0 +1,3 @@
+#define PATH avx512
+#define PATH_BYTES 64
+#include "exam/kernel-table.h"

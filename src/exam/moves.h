@@ -1,0 +1,9 @@
+#ifndef HMCFIT_EXAM_MOVES_H
+#define HMCFIT_EXAM_MOVES_H
+
+#include "math/rng.h"
+
+/* Shifts and then stretches the scale, which only the priors hold. */
+void move_scale(void *work, rng *random, double *x);
+
+#endif

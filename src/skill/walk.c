@@ -1,0 +1,75 @@
+#include "skill/walk.h"
+
+#include "skill/prior.h"
+
+void declare_walk(judge *self) {
+  small_set *block = &self->populations[0];
+  self->drift = declare_scalar(self, "drift", NUMBER, 0, block);
+  self->s_walk = declare_scalar(self, "s_walk", DISTANCE, log(0.04), block);
+}
+
+double step_prior(const prior_point *at, size_t n) {
+  const judge *data = at->judge;
+  const double gap = data->spec.gap[n],
+               step = at->x[n] - at->x[n - 1] - gap * at->x[data->drift];
+  const double pull = step / (gap * square(at->scale[data->s_walk]));
+  at->gradient[n] -= pull;
+  at->gradient[n - 1] += pull;
+  at->gradient[data->drift] += pull * gap;
+  at->gradient[data->s_walk] += pull * step - 1;
+  return -pull * step / 2 - at->x[data->s_walk];
+}
+
+double walk_hyperprior(const prior_point *at) {
+  return normal_prior(at, at->judge->drift, 0, 0.1) +
+         normal_prior(at, at->judge->s_walk, log(0.04), 0.5);
+}
+
+static void move_row(const judge *data, size_t n, double change, bool carries,
+                     double *x) {
+  const small_set *traits = &data->traits[USERS];
+  for (size_t i = 0; i < (carries ? traits->count : 1); i++) {
+    const size_t at = data->coordinate_of[traits->at[i] + n];
+    if (data->kind[at] == LEVEL) x[at] += change;
+  }
+}
+
+/* About each user's mean, the trend gains `tilt` and the rest is multiplied. */
+static double reshape(const judge *data, double tilt, double log_factor,
+                      bool carries, double *x) {
+  const double *gap = data->spec.gap, growth = expm1(log_factor);
+  double steps = 0;
+  for (size_t first = 0, end; first < data->spec.count[USERS]; first = end) {
+    double time = 0, times = 0, skills = x[first];
+    for (end = first + 1; end < data->spec.count[USERS] && gap[end] > 0;
+         end++) {
+      times += time += gap[end];
+      skills += x[end];
+    }
+    const double rows = (double)(end - first);
+    time = -times / rows;
+    for (size_t n = first; n < end; n++) {
+      time += gap[n];
+      move_row(data, n,
+               tilt * time +
+                   growth * (x[n] - skills / rows - x[data->drift] * time),
+               carries, x);
+    }
+    steps += rows - 1;
+  }
+  x[data->drift] += tilt;
+  x[data->s_walk] += log_factor;
+  return steps * log_factor;
+}
+
+double spread_steps(const judge *data, double log_factor, double *x) {
+  return reshape(data, 0, log_factor, false, x);
+}
+
+double spread_rows(const judge *data, double log_factor, double *x) {
+  return reshape(data, 0, log_factor, true, x);
+}
+
+double tilt_rows(const judge *data, double amount, double *x) {
+  return reshape(data, amount, 0, true, x);
+}

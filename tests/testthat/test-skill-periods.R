@@ -1,0 +1,116 @@
+term <- once(function() {
+  withr::with_seed(1, judge_checks()$simulate_term(50, 30, 50))
+})
+term_fit <- once(function() brief_fit(term()$judge, period = "month"))
+
+test_that("the density over time matches plain R", {
+  fit <- term_fit()
+  plain <- plain_popularity_density(fit)
+  points <- lapply(c(1, 100, 200), function(draw) {
+    unconstrain_pars(fit, one_draw(extract(fit), draw))
+  })
+  gaps <- vapply(points, function(u) log_prob(fit, u) - plain(u), 0)
+  expect_lt(diff(range(gaps)), 0.01)
+  expect_lt(
+    relative_gap(
+      grad_log_prob(fit, points[[1]]),
+      numeric_gradient(plain, points[[1]])
+    ),
+    1e-2
+  )
+})
+
+test_that("a solve closes a problem, and a break has no row", {
+  log <- data.frame(
+    user = c("a", "a", "a", "a", "b"),
+    problem = c("A", "B", "A", "B", "A"),
+    verdict = c("AC", "WA", "WA", "AC", "AC"),
+    date = c(
+      "2026-01-05",
+      "2026-01-06",
+      "2026-04-01",
+      "2026-04-02",
+      "2026-02-01"
+    )
+  )
+  split <- split_by_period(skill_data(log), "month")
+  expect_identical(
+    states(split$data),
+    c(
+      "a 2026-01-01 A TRUE",
+      "a 2026-01-01 B FALSE",
+      "a 2026-04-01 A NA",
+      "a 2026-04-01 B TRUE",
+      "b 2026-02-01 A TRUE"
+    )
+  )
+  expect_identical(period_gaps(split$periods), c(0, 3, 0))
+  expect_refusal(fit_skill(skill_data(log), period = "year"), "two periods")
+  expect_refusal(
+    fit_skill(skill_data(log[1:3]), period = "week"),
+    "needs the times"
+  )
+  expect_refusal(
+    fit_skill(skill_data(log), period = "week", band = 1),
+    "default model"
+  )
+})
+
+test_that("tables use the skill at the time asked for", {
+  fit <- term_fit()
+  path <- trajectories(fit, "3")
+  skill_of <- function(...) subset(ranking(fit, ...), user == "3")$skill
+  expect_identical(
+    c(skill_of(at = "2026-01-31"), skill_of()),
+    path$skill[c(1, 3)]
+  )
+  expect_true(all(is.na(improvement(fit, "2026-02-01", "2026-02-20")$gain)))
+  solved <- with(
+    term()$judge,
+    problems[cells$problem[users[cells$user] == "3" & cells$solved]]
+  )
+  expect_false(any(
+    suppressMessages(recommend(fit, "3", n = 50))$problem %in% solved
+  ))
+  expect_refusal(
+    ranking(small_skill_fit(), at = 1),
+    "needs a fit with `period`"
+  )
+})
+
+test_that("gains are found where they exist, and not elsewhere", {
+  skip_long()
+  withr::local_seed(1)
+  for (growth in c(0, 50)) {
+    own <- judge_checks()$simulate_term(growth)
+    gains <- improvement(unchecked(fit_skill(
+      own$judge,
+      period = "month",
+      seed = 1
+    )))
+    truth <- own$truth[gains$user]
+    expect_gte(
+      sum(truth > gains$lower95 & truth < gains$upper95),
+      qbinom(0.001, 60, 0.95)
+    )
+    expect_identical(mean(gains$lower95 > 0) > 0.05, growth > 0)
+  }
+})
+
+test_that("the sampler over time agrees with NUTS", {
+  skip_long()
+  pars <- c("drift", "s_walk", "s_pf")
+  draws <- lapply(c("auto", "nuts"), function(algorithm) {
+    as.array(
+      unchecked(fit_skill(
+        term()$judge,
+        period = "month",
+        algorithm = algorithm,
+        iter = 2500,
+        seed = 1
+      )),
+      pars
+    )
+  })
+  expect_same_posterior(draws[[1]], draws[[2]])
+})
