@@ -7,11 +7,12 @@ reference:
   - title: Skill on a judge
     contents:
       [read_solves, skill_data, aoj_data, simulate_judge, fit_skill, ranking,
-       recommend, predict.skill_fit, score_users, skill_plots]
+       recommend, predict.skill_fit, score_users, explain_user, trajectories,
+       exam_data, item_table, skill_plots]
   - title: Sparse regression
     contents:
       [fit_sparse, prior_horseshoe, predict.sparse_fit, select_variables, shrinkage,
-       loo.sparse_fit, dkappa]
+       sparse_methods, loo.sparse_fit, dkappa]
   - title: Mixtures
     contents:
       [fit_mixture, relabel_mixture, mixture_membership, compare_k, simulate_dice]
@@ -23,4 +24,4 @@ reference:
 articles:
   - title: Articles
     navbar: ~
-    contents: [hmcfit, aoj, own-judge, sparse, mixtures, performance]
+    contents: [hmcfit, aoj, own-judge, exams, sparse, mixtures, performance]

@@ -25,7 +25,7 @@
 #' @param K Whole number of folds.
 #' @param folds Vector with the fold of each observation; by default random.
 #' @param type String: the name of a bayesplot `ppc_*()` function, less its
-#'   prefix.
+#'   prefix. Those that start with `loo` use every draw.
 #' @param nsim Whole number of data sets.
 #' @param seed Whole number, for [set.seed()].
 #' @param ... `exposure`, for a mixture's new counts, and `offset`, for a
@@ -127,6 +127,39 @@ pp_check.hmcfit <- function(object, type = "dens_overlay", ndraws = 50, ...) {
     "bayesplot",
     paste0("ppc_", check_choice(type, figures))
   )
+  y <- as.double(observed(object))
+  if (startsWith(type, "loo")) {
+    return(loo_figure(figure, object, y, ...))
+  }
   replicates <- posterior_predict.hmcfit(object, ndraws = ndraws)
-  figure(as.double(observed(object)), matrix(replicates, nrow(replicates)), ...)
+  known <- !is.na(y)
+  figure(
+    y[known],
+    matrix(replicates, nrow(replicates))[, known, drop = FALSE],
+    ...
+  )
+}
+
+loo_figure <- function(figure, fit, y, ...) {
+  rlang::check_installed("loo")
+  if (length(y) != nobs(fit)) {
+    fail(
+      "Leave-one-out figures need one number an observation. Use another
+       {.arg type}."
+    )
+  }
+  psis <- loo::psis(-log_lik.hmcfit(fit), r_eff = NA)
+  weights <- if ("lw" %in% names(formals(figure))) {
+    list(lw = stats::weights(psis))
+  } else {
+    list(psis_object = psis)
+  }
+  do.call(
+    figure,
+    c(
+      list(y, matrix(posterior_predict.hmcfit(fit), ncol = length(y))),
+      weights,
+      list(...)
+    )
+  )
 }

@@ -1,7 +1,18 @@
 #' @rdname hmcfit_predictive
 #' @exportS3Method loo::loo
 loo.hmcfit <- function(x, ...) {
+  check_loo_arguments(...)
   psis_loo(x, log_lik.hmcfit(x), ...)
+}
+
+check_loo_arguments <- function(...) {
+  if (any(vapply(list(...), inherits, NA, "hmcfit"))) {
+    fail(
+      "{.fn loo} takes one fit. Call it on each, and then
+       {.fn loo::loo_compare}."
+    )
+  }
+  check_names(list(...), c("r_eff", "save_psis", "cores", "is_method"))
 }
 
 psis_loo <- function(fit, log_lik, ..., r_eff = relative_ess(fit, log_lik)) {

@@ -18,13 +18,20 @@
 #' loo::loo(fit_sparse(mpg ~ ., mtcars))
 loo.sparse_fit <- function(x, ..., refits = 10) {
   x <- check_fit(x)
+  check_loo_arguments(...)
   refits <- check_count(refits, min = 0)
   log_lik <- log_lik.hmcfit(x)
   fitted <- log_mean_exp(log_lik)
   result <- suppressWarnings(
     if (can_integrate(x)) {
       integrated <- integrated_log_lik(held_out_spec(x, 1000))
-      psis_loo(x, integrated, ..., r_eff = rep(1, ncol(integrated)))
+      do.call(
+        psis_loo,
+        c(
+          list(x, integrated),
+          with_defaults(list(...), list(r_eff = rep(1, ncol(integrated))))
+        )
+      )
     } else {
       psis_loo(x, log_lik, ...)
     }

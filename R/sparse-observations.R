@@ -40,8 +40,11 @@ predictive_draws.sparse_fit <- function(
   draws,
   random,
   offset = NULL,
-  ...
+  ...,
+  re_formula = NULL
 ) {
+  # tidybayes passes `re_formula`. With no group effects, every value means the
+  # same.
   check_no_dots(...)
   design <- fit$data
   rows <- new_rows(design, newdata, offset)

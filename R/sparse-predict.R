@@ -70,7 +70,7 @@ predict.sparse_fit <- function(
 #' @rdname predict.sparse_fit
 #' @export
 coef.sparse_fit <- function(object, ...) {
-  object <- check_fit(object)
+  object <- check_regression(object, ...)
   design <- object$data
   note_approximate(object)
   means <- coefficient_means(object)
@@ -83,13 +83,13 @@ coef.sparse_fit <- function(object, ...) {
 #' @rdname predict.sparse_fit
 #' @export
 fitted.sparse_fit <- function(object, ...) {
-  predict.sparse_fit(object)
+  predict.sparse_fit(check_regression(object, ...))
 }
 
 #' @rdname predict.sparse_fit
 #' @export
 residuals.sparse_fit <- function(object, ...) {
-  -(predict.sparse_fit(object) -
+  -(fitted.sparse_fit(object, ...) -
     stats::naresid(
       object$data$omitted,
       object$data$y / pmax(object$data$trials %||% 1, 1)

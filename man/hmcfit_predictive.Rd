@@ -48,7 +48,7 @@ arguments of those packages' functions.}
 \item{seed}{Whole number, for \code{\link[=set.seed]{set.seed()}}.}
 
 \item{type}{String: the name of a bayesplot \verb{ppc_*()} function, less its
-prefix.}
+prefix. Those that start with \code{loo} use every draw.}
 
 \item{K}{Whole number of folds.}
 

@@ -147,6 +147,7 @@ mixture_case <- function(family, k, rows = 15) {
       phi
     )
     data <- c(drawn$data, list(family = family, weights = rep(1, rows)))
+    storage.mode(data$x) <- "double"
     options <- list(k = k, relabel = "none", prior_pi = 1, prior_theta = 1)
     options$prior_lambda <- if (!is.null(data$exposure)) c(2, 0.4)
     list(

@@ -16,8 +16,7 @@ test_that("the default samplers are calibrated", {
     "poisson: tall",
     "negative_binomial: tall",
     "student: tall",
-    "multinomial",
-    "Poisson",
+    grep("^mixture|^exam", names(cases), value = TRUE),
     "tall: horseshoe",
     "tall: lasso",
     "wide: horseshoe"

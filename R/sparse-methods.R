@@ -1,0 +1,254 @@
+#' The usual methods for a regression
+#'
+#' A fit from [fit_sparse()] answers the calls that [lm()]'s does, from the
+#' posterior, and those of the generics and rstantools packages. For other fits,
+#' they name the call to use.
+#'
+#' @param object,x,formula A fit from [fit_sparse()].
+#' @param parm Names or numbers of coefficients; by default all.
+#' @param level,prob Number: the probability of a central interval.
+#' @param newdata Data frame of new rows; by default the fitted ones.
+#' @param transform Logical: give the mean response, and not the linear
+#'   predictor?
+#' @param ... For `posterior_linpred()` and `predictive_interval()`, `offset` as
+#'   in [predict.sparse_fit()]. Otherwise it must be empty.
+#' @return What the generic describes. `sigma()` is the posterior mean, and
+#'   `vcov()` the posterior covariance. `augment()` adds `.fitted`, `.lower` and
+#'   `.upper` (a 95% interval for the mean), and for the fitted rows `.resid`.
+#'   `bayes_R2()` has a value for each draw: the variance of the fitted means,
+#'   over that plus the variance of the residuals.
+#' @name sparse_methods
+#' @importFrom stats confint formula model.frame sigma vcov
+#' @examples
+#' fit <- fit_sparse(mpg ~ wt + hp + qsec, mtcars)
+#' confint(fit)
+#' sigma(fit)
+NULL
+
+# A column for each of coef()'s.
+coefficient_draws <- function(fit) {
+  draws <- cbind(
+    if (fit$data$intercept) draws_of(fit, "alpha"),
+    draws_of(fit, "beta")
+  )
+  `colnames<-`(draws, names(coef.sparse_fit(fit)))
+}
+
+check_regression <- function(fit, ...) {
+  fit <- check_fit(fit)
+  if (!inherits(fit, "sparse_fit")) {
+    others <- if (inherits(fit, "mixture_fit")) {
+      c("mixture_membership", "summary")
+    } else {
+      c("ranking", "summary")
+    }
+    fail(
+      "That is for a regression. For this fit, use {.fn {others[1]}} or
+       {.fn {others[2]}}."
+    )
+  }
+  check_no_dots(...)
+  fit
+}
+
+#' @export
+coef.hmcfit <- function(object, ...) check_regression(object)
+
+#' @export
+fitted.hmcfit <- coef.hmcfit
+
+#' @export
+residuals.hmcfit <- coef.hmcfit
+
+#' @rdname sparse_methods
+#' @export
+confint.hmcfit <- function(object, parm, level = 0.95, ...) {
+  draws <- coefficient_draws(check_regression(object, ...))
+  if (!missing(parm)) {
+    known <- if (is.numeric(parm)) seq_len(ncol(draws)) else colnames(draws)
+    if (!is.atomic(parm) || length(parm) == 0 || !all(parm %in% known)) {
+      refuse(parm, "parm", "names or numbers of coefficients")
+    }
+    draws <- draws[, match(parm, known), drop = FALSE]
+  }
+  probs <- central_probs(level)
+  `dimnames<-`(
+    column_quantiles(draws, probs),
+    list(colnames(draws), paste(100 * probs, "%"))
+  )
+}
+
+#' @rdname sparse_methods
+#' @export
+vcov.hmcfit <- function(object, ...) {
+  draws <- coefficient_draws(check_regression(object, ...))
+  check_memory(16 * ncol(draws)^2, "Use {.fn confint}.")
+  stats::cov(draws)
+}
+
+#' @rdname sparse_methods
+#' @export
+sigma.hmcfit <- function(object, ...) {
+  object <- check_regression(object, ...)
+  if (!"sigma" %in% names(object$dims)) {
+    fail(
+      "The {object$data$family} family has no {.field sigma}. See
+       {.fn summary}."
+    )
+  }
+  stored_summary(object, "sigma")[[1, "mean"]]
+}
+
+formula_design <- function(fit, ...) {
+  design <- check_regression(fit, ...)$data
+  if (is.null(design$terms)) {
+    fail(
+      "This fit is from {.arg x} and {.arg y}, and has no formula. Fit with
+       one."
+    )
+  }
+  design
+}
+
+#' @rdname sparse_methods
+#' @export
+formula.hmcfit <- function(x, ...) {
+  whole_formula(formula_design(x, ...))
+}
+
+#' @rdname sparse_methods
+#' @export
+model.frame.hmcfit <- function(formula, ...) {
+  design <- formula_design(formula, ...)
+  frame <- stats::model.frame(
+    design$terms,
+    design$source,
+    na.action = stats::na.pass
+  )
+  frame[design$plain] <- as.list(design$source)[design$plain]
+  if (nrow(frame) > nrow(design$x)) {
+    frame[-design$omitted, , drop = FALSE]
+  } else {
+    frame
+  }
+}
+
+#' @rdname sparse_methods
+#' @exportS3Method generics::augment
+augment.hmcfit <- function(x, newdata = NULL, ...) {
+  x <- check_regression(x, ...)
+  bounds <- predict.sparse_fit(x, newdata, "credible")
+  colnames(bounds) <- c(".fitted", ".lower", ".upper")
+  if (!is.null(newdata)) {
+    return(cbind(as.data.frame(newdata), bounds))
+  }
+  bounds <- stats::na.omit(cbind(bounds, .resid = residuals.sparse_fit(x)))
+  cbind(
+    if (is.null(x$data$terms)) {
+      as.data.frame(x$data$x)
+    } else {
+      model.frame.hmcfit(x)
+    },
+    bounds
+  )
+}
+
+#' @rdname sparse_methods
+#' @exportS3Method rstantools::posterior_linpred
+posterior_linpred.hmcfit <- function(
+  object,
+  transform = FALSE,
+  newdata = NULL,
+  ...
+) {
+  object <- check_regression(object)
+  if (check_flag(transform)) {
+    return(posterior_epred.hmcfit(object, newdata, ...))
+  }
+  rows <- new_rows(
+    object$data,
+    newdata,
+    check_names(list(...), "offset")$offset
+  )
+  check_draws_fit(nrow(rows$x), draw_count(object))
+  fill_columns(draw_count(object), nrow(rows$x), link_drawer(object, rows))
+}
+
+#' @rdname sparse_methods
+#' @exportS3Method rstantools::predictive_interval
+predictive_interval.hmcfit <- function(
+  object,
+  prob = 0.9,
+  newdata = NULL,
+  ...
+) {
+  probs <- central_probs(prob)
+  bounds <- predict.sparse_fit(
+    check_regression(object),
+    newdata,
+    "prediction",
+    prob,
+    ...
+  )
+  `colnames<-`(bounds[, -1, drop = FALSE], percent(probs))
+}
+
+#' @rdname sparse_methods
+#' @exportS3Method rstantools::bayes_R2
+bayes_R2.hmcfit <- function(object, ...) {
+  design <- check_regression(object, ...)$data
+  means <- t(posterior_epred.hmcfit(object)) * (design$trials %||% 1)
+  weights <- proportions(design$weights %||% rep(1, nrow(means)))
+  variance <- function(x) {
+    colSums(weights * (x - rep(colSums(weights * x), each = nrow(x)))^2)
+  }
+  variance(means) / (variance(means) + variance(design$y - means))
+}
+
+#' @exportS3Method emmeans::recover_data
+recover_data.sparse_fit <- function(object, data = NULL, ...) {
+  design <- formula_design(object)
+  if (length(design$plain) > 0) {
+    fail(
+      "That fit has too many columns for a reference grid. Use {.fn predict}."
+    )
+  }
+  emmeans::recover_data(
+    call("fit_sparse"),
+    stats::delete.response(design$terms),
+    NULL,
+    data = data %||% stats::na.omit(as.data.frame(design$source)),
+    ...
+  )
+}
+
+#' @exportS3Method emmeans::emm_basis
+emm_basis.sparse_fit <- function(object, trms, xlev, grid, ...) {
+  object <- check_fit(object)
+  design <- object$data
+  sampled <- sampled_names(design)
+  draws <- cbind(
+    if (design$intercept) draws_of(object, sampled[[1]]),
+    draws_of(object, sampled[[2]])
+  )
+  link <- switch(
+    design$family,
+    binomial = "logit",
+    poisson = ,
+    negative_binomial = "log",
+    "identity"
+  )
+  list(
+    X = cbind(if (design$intercept) 1, expand_predictors(design, grid)$x),
+    bhat = colMeans(draws),
+    nbasis = matrix(NA),
+    V = stats::cov(draws),
+    dffun = function(k, dfargs) Inf,
+    dfargs = list(),
+    misc = emmeans::.std.link.labels(
+      list(family = design$family, link = link),
+      list()
+    ),
+    post.beta = draws
+  )
+}
