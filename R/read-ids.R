@@ -50,7 +50,7 @@ id_keys <- function(ids) {
   # In the C locale, text read by R has no declared encoding.
   bare <- Encoding(ids) == "unknown" & validUTF8(ids)
   ids[bare] <- iconv(ids[bare], "UTF-8", "UTF-8")
-  valid <- utf8::utf8_valid(ids)
+  valid <- which(utf8::utf8_valid(ids))
   ids[valid] <- trimws(gsub(
     "[[:space:]]+",
     " ",

@@ -34,7 +34,7 @@ coefficient_draws <- function(fit) {
   `colnames<-`(draws, names(coef.sparse_fit(fit)))
 }
 
-check_regression <- function(fit, ...) {
+as_regression_fit <- function(fit, ...) {
   fit <- check_fit(fit)
   if (!inherits(fit, "sparse_fit")) {
     others <- if (inherits(fit, "mixture_fit")) {
@@ -52,7 +52,7 @@ check_regression <- function(fit, ...) {
 }
 
 #' @export
-coef.hmcfit <- function(object, ...) check_regression(object)
+coef.hmcfit <- function(object, ...) as_regression_fit(object)
 
 #' @export
 fitted.hmcfit <- coef.hmcfit
@@ -63,7 +63,7 @@ residuals.hmcfit <- coef.hmcfit
 #' @rdname sparse_methods
 #' @export
 confint.hmcfit <- function(object, parm, level = 0.95, ...) {
-  draws <- coefficient_draws(check_regression(object, ...))
+  draws <- coefficient_draws(as_regression_fit(object, ...))
   if (!missing(parm)) {
     known <- if (is.numeric(parm)) seq_len(ncol(draws)) else colnames(draws)
     if (!is.atomic(parm) || length(parm) == 0 || !all(parm %in% known)) {
@@ -81,7 +81,7 @@ confint.hmcfit <- function(object, parm, level = 0.95, ...) {
 #' @rdname sparse_methods
 #' @export
 vcov.hmcfit <- function(object, ...) {
-  draws <- coefficient_draws(check_regression(object, ...))
+  draws <- coefficient_draws(as_regression_fit(object, ...))
   check_memory(16 * ncol(draws)^2, "Use {.fn confint}.")
   stats::cov(draws)
 }
@@ -89,7 +89,7 @@ vcov.hmcfit <- function(object, ...) {
 #' @rdname sparse_methods
 #' @export
 sigma.hmcfit <- function(object, ...) {
-  object <- check_regression(object, ...)
+  object <- as_regression_fit(object, ...)
   if (!"sigma" %in% names(object$dims)) {
     fail(
       "The {object$data$family} family has no {.field sigma}. See
@@ -99,8 +99,8 @@ sigma.hmcfit <- function(object, ...) {
   stored_summary(object, "sigma")[[1, "mean"]]
 }
 
-formula_design <- function(fit, ...) {
-  design <- check_regression(fit, ...)$data
+design_with_terms <- function(fit, ...) {
+  design <- as_regression_fit(fit, ...)$data
   if (is.null(design$terms)) {
     fail(
       "This fit is from {.arg x} and {.arg y}, and has no formula. Fit with
@@ -113,13 +113,13 @@ formula_design <- function(fit, ...) {
 #' @rdname sparse_methods
 #' @export
 formula.hmcfit <- function(x, ...) {
-  whole_formula(formula_design(x, ...))
+  whole_formula(design_with_terms(x, ...))
 }
 
 #' @rdname sparse_methods
 #' @export
 model.frame.hmcfit <- function(formula, ...) {
-  design <- formula_design(formula, ...)
+  design <- design_with_terms(formula, ...)
   frame <- stats::model.frame(
     design$terms,
     design$source,
@@ -136,7 +136,7 @@ model.frame.hmcfit <- function(formula, ...) {
 #' @rdname sparse_methods
 #' @exportS3Method generics::augment
 augment.hmcfit <- function(x, newdata = NULL, ...) {
-  x <- check_regression(x, ...)
+  x <- as_regression_fit(x, ...)
   bounds <- predict.sparse_fit(x, newdata, "credible")
   colnames(bounds) <- c(".fitted", ".lower", ".upper")
   if (!is.null(newdata)) {
@@ -161,7 +161,7 @@ posterior_linpred.hmcfit <- function(
   newdata = NULL,
   ...
 ) {
-  object <- check_regression(object)
+  object <- as_regression_fit(object)
   if (check_flag(transform)) {
     return(posterior_epred.hmcfit(object, newdata, ...))
   }
@@ -184,7 +184,7 @@ predictive_interval.hmcfit <- function(
 ) {
   probs <- central_probs(prob)
   bounds <- predict.sparse_fit(
-    check_regression(object),
+    as_regression_fit(object),
     newdata,
     "prediction",
     prob,
@@ -196,7 +196,7 @@ predictive_interval.hmcfit <- function(
 #' @rdname sparse_methods
 #' @exportS3Method rstantools::bayes_R2
 bayes_R2.hmcfit <- function(object, ...) {
-  design <- check_regression(object, ...)$data
+  design <- as_regression_fit(object, ...)$data
   means <- t(posterior_epred.hmcfit(object)) * (design$trials %||% 1)
   weights <- proportions(design$weights %||% rep(1, nrow(means)))
   variance <- function(x) {
@@ -207,7 +207,7 @@ bayes_R2.hmcfit <- function(object, ...) {
 
 #' @exportS3Method emmeans::recover_data
 recover_data.sparse_fit <- function(object, data = NULL, ...) {
-  design <- formula_design(object)
+  design <- design_with_terms(object)
   if (length(design$plain) > 0) {
     fail(
       "That fit has too many columns for a reference grid. Use {.fn predict}."

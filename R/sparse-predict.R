@@ -70,7 +70,7 @@ predict.sparse_fit <- function(
 #' @rdname predict.sparse_fit
 #' @export
 coef.sparse_fit <- function(object, ...) {
-  object <- check_regression(object, ...)
+  object <- as_regression_fit(object, ...)
   design <- object$data
   note_approximate(object)
   means <- coefficient_means(object)
@@ -83,7 +83,7 @@ coef.sparse_fit <- function(object, ...) {
 #' @rdname predict.sparse_fit
 #' @export
 fitted.sparse_fit <- function(object, ...) {
-  predict.sparse_fit(check_regression(object, ...))
+  predict.sparse_fit(as_regression_fit(object, ...))
 }
 
 #' @rdname predict.sparse_fit

@@ -29,7 +29,8 @@ model {
   relative_tau ~ cauchy(0, 1);
   slab ~ inv_gamma(2, 2);
   if (family == 1) counts ~ bernoulli_logit_glm(X, alpha, beta);
-  if (family == 2) counts ~ poisson_log_glm(X, alpha, beta);
+  // With `~`, rstan 2.21 drops a term of this density that is not constant.
+  if (family == 2) target += poisson_log_glm_lpmf(counts | X, alpha, beta);
   if (family == 3) {
     spread ~ exponential(1);
     counts ~ neg_binomial_2_log_glm(X, alpha, beta, inv_square(spread[1]));

@@ -110,7 +110,7 @@ test_that("loo() agrees with refitting, and prefers the sparse prior", {
     list(prior_horseshoe(), prior_lasso()),
     function(prior) {
       fit <- unchecked(fit_sparse(data$x, data$y, prior, chains = 2, seed = 1))
-      found <- loo::loo(fit)$estimates["elpd_loo", ]
+      found <- loo::loo(fit, refits = 40)$estimates["elpd_loo", ]
       expect_lt(abs(found[[1]] - sum(refitted_elpd(fit, 1:40))), found[[2]] / 2)
       found[[1]]
     },
