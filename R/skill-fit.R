@@ -158,6 +158,6 @@ fit_skill <- function(
   timed <- if (!is.null(period)) split_by_period(data, period)
   data <- timed$data %||% data
   options <- skill_options(data, arguments)
-  options$periods <- timed$periods
+  options <- with_periods(options, timed)
   run_fit(new_fit("skill_fit", data, options, arguments), settings)
 }

@@ -77,3 +77,31 @@ rough_bands <- function(data, spec) {
     )
   )
 }
+
+# A course moves on from week to week, which must not look like a change of
+# skill. So each period may have an interest, which is low for the problems that
+# were not set then: those whose rate has fallen to a quarter of its peak, and
+# those that nobody has yet tried. NULL if under a tenth of the open cells are
+# like that.
+period_interests <- function(data, period) {
+  period <- match(period, sort(unique(period)))
+  size <- c(max(period), length(data$problems))
+  tally <- function(rows) {
+    at <- period[data$cells$user[rows]] +
+      size[1] * (data$cells$problem[rows] - 1)
+    matrix(tabulate(at, prod(size)), size[1])
+  }
+  seen <- tally(!is.na(data$cells$solved))
+  open <- tabulate(period) - tally(is.na(data$cells$solved))
+  rate <- seen / (open + 1)
+  peak <- max.col(t(rate), "first")[col(rate)]
+  at_peak <- open * rate[cbind(peak, c(col(rate)))]
+  is_off <- at_peak >= 5 &
+    ifelse(row(rate) > peak, seen < at_peak / 4, seen == 0)
+  if (sum(open[is_off]) > sum(open) / 10) {
+    list(
+      users = diag(size[1])[, period, drop = FALSE],
+      problems = ifelse(is_off, (seen + 0.1) / at_peak, 1)
+    )
+  }
+}

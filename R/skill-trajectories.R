@@ -12,6 +12,10 @@
 #' step ~ normal(drift * gap, s_walk * sqrt(gap))     gap: periods since it
 #' drift ~ normal(0, 0.1);  log(s_walk) ~ normal(log(0.04), 0.5)
 #' ```
+#' If a course moves on, so that many problems are tried in some periods and
+#' hardly at all in others, that is taken as what was set, and not as a change
+#' of skill (for up to 60 periods).
+#'
 #' A period with no submission has no row, so a break is no evidence of
 #' weakness. A problem that is solved is closed in the user's later periods,
 #' which costs time and memory.
@@ -31,7 +35,8 @@
 #' @examples
 #' example <- function(name) system.file("extdata", name, package = "hmcfit")
 #' course <- read_solves(example("submissions.csv"), example("problems.csv"))
-#' \donttest{
+#' \dontrun{
+#' # This takes up to a minute.
 #' fit <- fit_skill(course, period = "month")
 #' head(improvement(fit))
 #' plot(fit, "trajectory", users = c("s01", "s02"))
@@ -126,7 +131,10 @@ plot_trajectory <- function(fit, users = NULL) {
       colour = safe_colours[["sky"]]
     ) +
     ggplot2::geom_pointrange(colour = safe_colours[["blue"]], size = 0.2) +
-    ggplot2::facet_wrap("user") +
+    ggplot2::facet_wrap(
+      "user",
+      ncol = ceiling(sqrt(length(unique(table$user))))
+    ) +
     ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(
       x = "Start of period",

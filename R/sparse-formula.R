@@ -90,7 +90,7 @@ check_supported <- function(formula) {
 split_dot <- function(formula, data) {
   first <- formula[[3]]
   dots <- sum(all.names(first) == ".")
-  if (!is.list(data) || length(data) <= 500 || dots != 1 || !adds_dot(first)) {
+  if (any(!is.list(data), length(data) <= 500, dots != 1, !adds_dot(first))) {
     return(list(formula = formula, kept = if (!is.null(data)) TRUE))
   }
   is_plain <- vapply(

@@ -41,6 +41,10 @@ one is a step from the last:
 drift ~ normal(0, 0.1);  log(s_walk) ~ normal(log(0.04), 0.5)
 }\if{html}{\out{</div>}}
 
+If a course moves on, so that many problems are tried in some periods and
+hardly at all in others, that is taken as what was set, and not as a change
+of skill (for up to 60 periods).
+
 A period with no submission has no row, so a break is no evidence of
 weakness. A problem that is solved is closed in the user's later periods,
 which costs time and memory.
@@ -48,7 +52,8 @@ which costs time and memory.
 \examples{
 example <- function(name) system.file("extdata", name, package = "hmcfit")
 course <- read_solves(example("submissions.csv"), example("problems.csv"))
-\donttest{
+\dontrun{
+# This takes up to a minute.
 fit <- fit_skill(course, period = "month")
 head(improvement(fit))
 plot(fit, "trajectory", users = c("s01", "s02"))

@@ -1,7 +1,5 @@
 #include "skill/walk.h"
 
-#include "skill/prior.h"
-
 void declare_walk(judge *self) {
   small_set *block = &self->populations[0];
   self->drift = declare_scalar(self, "drift", NUMBER, 0, block);
@@ -18,11 +16,6 @@ double step_prior(const prior_point *at, size_t n) {
   at->gradient[data->drift] += pull * gap;
   at->gradient[data->s_walk] += pull * step - 1;
   return -pull * step / 2 - at->x[data->s_walk];
-}
-
-double walk_hyperprior(const prior_point *at) {
-  return normal_prior(at, at->judge->drift, 0, 0.1) +
-         normal_prior(at, at->judge->s_walk, log(0.04), 0.5);
 }
 
 static void move_row(const judge *data, size_t n, double change, bool carries,

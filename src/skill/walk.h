@@ -11,7 +11,6 @@ void declare_walk(judge *self);
 
 /* The prior of the step into row `n`, which is not a user's first. */
 double step_prior(const prior_point *at, size_t n);
-double walk_hyperprior(const prior_point *at);
 
 /* Maps that move a parameter of the walk and every skill with it. The last two
  * carry each row's other levels too, and so change the likelihood. */

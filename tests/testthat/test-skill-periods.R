@@ -114,3 +114,11 @@ test_that("the sampler over time agrees with NUTS", {
   })
   expect_same_posterior(draws[[1]], draws[[2]])
 })
+
+test_that("a course that moves on is not taken for a change of skill", {
+  skip_long()
+  example <- function(name) system.file("extdata", name, package = "hmcfit")
+  course <- read_solves(example("submissions.csv"), example("problems.csv"))
+  gains <- improvement(brief_fit(course, period = "month"))
+  expect_lte(mean(gains$lower95 > 0 | gains$upper95 < 0, na.rm = TRUE), 0.05)
+})
