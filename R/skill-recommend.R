@@ -76,6 +76,14 @@ recommend <- function(
     } else {
       recommend_each(fit, users, tables, offered, solved, target, n)
     }
+    # No problem is on two rungs of a user's ladder.
+    if (!together && length(targets) > 1) {
+      taken <- split(
+        match(table$problem, offered$problem),
+        factor(table$user, fit$data$users[users])
+      )
+      solved <<- Map(c, solved, taken)
+    }
     note_far_matches(table, target)
     if (length(targets) > 1) {
       cbind(table, target = rep(target, nrow(table)))

@@ -15,7 +15,7 @@
 enum { CELLS = 1024, NODES = 64, SIDE = 104, DEPTH = 48, FEATURES = 16 };
 enum { COMPONENTS = 8, CHAINS = 12, ROUNDS = 15 };
 
-static float levels[CELLS + 16], ones[CELLS + 16], chances[CELLS + 16];
+static float levels[CELLS + 16], ones[CELLS + 16];
 static double either[NODES], failure[NODES], peaks[CELLS], totals[CELLS];
 static matrix tall, square_a, square_b, sum, features, coefficients, shares;
 static const cell_row row = {0.1F, 12, 1, 1, false};
@@ -72,15 +72,6 @@ static double mesh_table(void) {
   return 46.0 * CELLS * NODES;
 }
 
-static double solve_chances(void) {
-  const pair_draws pair = {.level = levels,
-                           .difficulty = ones,
-                           .inverse_sigma = ones,
-                           .count = CELLS};
-  skill_kernels()->success_chances(&pair, chances);
-  return 42.0 * CELLS;
-}
-
 static double product(void) {
   kernels()->add_product(&sum, &square_a, &square_b);
   return 2.0 * SIDE * SIDE * SIDE;
@@ -130,12 +121,15 @@ int main(void) {
     const char *name;
     double (*run)(void);
     double lanes; /* single precision has twice as many */
-  } cases[] = {
-      {"cells", plain_cells, 2},     {"mesh_nodes", mesh_nodes, 2},
-      {"mesh_table", mesh_table, 2}, {"solve_chances", solve_chances, 2},
-      {"product", product, 1},       {"outer_product", outer_product, 1},
-      {"cholesky", cholesky, 1},     {"dot", dot, 1},
-      {"add_scaled", add_scaled, 1}, {"softmax", softmax, 1}};
+  } cases[] = {{"cells", plain_cells, 2},
+               {"mesh_nodes", mesh_nodes, 2},
+               {"mesh_table", mesh_table, 2},
+               {"product", product, 1},
+               {"outer_product", outer_product, 1},
+               {"cholesky", cholesky, 1},
+               {"dot", dot, 1},
+               {"add_scaled", add_scaled, 1},
+               {"softmax", softmax, 1}};
   for (int i = 0; i < CELLS; i++) {
     levels[i] = (float)(i % NODES) / NODES - 0.5F;
     ones[i] = 1;
