@@ -2,9 +2,10 @@
 #'
 #' Fits each `k`, and estimates by importance sampling how well it predicts a
 #' left-out observation. The choice is the smallest `k` whose `elpd` is within 3
-#' of the best. A spare component moves `elpd` by less than that. Standard
-#' errors play no part, since one far outlier can make them as large as any
-#' gain.
+#' of the best. A spare component moves `elpd` by less than that. For
+#' Gaussians the margin is 1.5 times the root of a component's number of
+#' parameters, if that is more. Standard errors play no part, since one far
+#' outlier can make them as large as any gain.
 #'
 #' @param x Data, as for [fit_mixture()]; for the methods, a result of
 #'   `compare_k()`.
@@ -54,7 +55,11 @@ compare_k <- function(
   table
 }
 
-least_elpd_gain <- 3
+least_elpd_gain <- function(data, options) {
+  count <- if (data$family == "gaussian") ncol(data$x) else 0
+  each <- if (identical(options$covariance, "diagonal")) 2 else (count + 3) / 2
+  max(3, 1.5 * sqrt(count * each))
+}
 
 # For fit_mixture(), which needs only the choice, and so runs shorter chains.
 search_k <- function(data, settings, options) {
@@ -74,13 +79,14 @@ search_k <- function(data, settings, options) {
 
 compare_fits <- function(data, settings, options, k) {
   data <- merge_rows(data)
+  margin <- least_elpd_gain(data, options)
   total <- function(values) colSums(values * data$weights)
   column <- function(name) {
     do.call(cbind, lapply(rows, function(row) row[, name]))
   }
   choice <- function() {
     which(
-      total(column("elpd")) >= max(total(column("elpd"))) - least_elpd_gain
+      total(column("elpd")) >= max(total(column("elpd"))) - margin
     )[1]
   }
   rows <- list()
@@ -114,6 +120,7 @@ compare_fits <- function(data, settings, options, k) {
   structure(
     table,
     choice = tried[choice()],
+    margin = margin,
     class = c("k_comparison", "data.frame")
   )
 }
@@ -155,9 +162,9 @@ print.k_comparison <- function(x, ...) {
   print(as.data.frame(x), ...)
   if (sum(x[["chosen"]]) == 1) {
     writeLines(sprintf(
-      "The choice is k = %d: the smallest within %d of the best.",
+      "The choice is k = %d: the smallest within %.1f of the best.",
       x$k[x$chosen],
-      least_elpd_gain
+      attr(x, "margin")
     ))
   }
   invisible(x)

@@ -105,3 +105,17 @@ random_gaussians <- function(values, count) {
   }
   result
 }
+
+# In many dimensions a search from single rows seldom finds the best mode, so it
+# also starts from Ward's clusters. See `guess` in src/mixture/family.h.
+ward_totals <- function(fit, data) {
+  count <- min(nrow(data$x), 1000)
+  if (ncol(data$x) < 4 || fit$options$k == 1 || count < fit$options$k) {
+    return(NULL)
+  }
+  some <- take_rows(data, round(seq(1, nrow(data$x), length.out = count)))
+  tree <- stats::hclust(stats::dist(t(t(some$x) / data$unit)), "ward.D2")
+  values <- cbind(gaussian_features(fit, some)$values, 1)
+  shares <- proportions(some$weights + 1e-9)
+  t(rowsum(values * shares, stats::cutree(tree, fit$options$k)))
+}

@@ -39,7 +39,10 @@ model_spec.mixture_fit <- function(fit) {
   # With no constant dropped, a row's best log probability is near 0.
   c(
     rows_spec(fit, data),
-    list(best = -unname(family_of(fit)$log_constant(fit, data)))
+    list(
+      best = -unname(family_of(fit)$log_constant(fit, data)),
+      guess = if (data$family == "gaussian") ward_totals(fit, data)
+    )
   )
 }
 

@@ -60,7 +60,7 @@
 #' @name sampler_arguments
 #' @usage NULL
 #' @examples
-#' judge <- simulate_judge(users = 80, problems = 50)
+#' judge <- simulate_judge(users = 60, problems = 40)
 #' fit_skill(judge, chains = 2, iter = 1500, warmup = 300, seed = 1)
 NULL
 

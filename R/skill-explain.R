@@ -16,7 +16,7 @@
 #'   least likely results are examined.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+#' fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 #' explain_user(fit, ranking(fit)$user[1])
 explain_user <- function(fit, user, n = 5) {
   fit <- check_fit(fit, "skill_fit")

@@ -124,7 +124,7 @@
 #' @seealso [ranking()], [recommend()], [score_users()], [skill_plots]
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+#' fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 #' fit
 #' head(ranking(fit))
 fit_skill <- function(

@@ -16,7 +16,7 @@
 #' @seealso [recommend()]
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+#' fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 #' predict(fit, data.frame(user = "user01", problem = c("p01", "p30")))
 #' compare_users(fit, c("user01", "user02"))
 predict.skill_fit <- function(object, newdata = NULL, type = "success", ...) {

@@ -27,7 +27,7 @@
 #' @seealso [predict.skill_fit()]
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+#' fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 #' recommend(fit, "user01", mode = "hard", n = 3)
 #' recommend(fit, candidates = c(new1 = 300, new2 = 700), together = TRUE)
 recommend <- function(

@@ -14,7 +14,7 @@
 #'   among the fit's ranked users.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+#' fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 #' score_users(fit, data.frame(user = "new", problem = c("p01", "p02", "p09")))
 score_users <- function(fit, solves, ...) {
   fit <- check_fit(fit, "skill_fit")

@@ -23,7 +23,7 @@
 #'   that intervals show only what is uncertain about the user or problem.
 #' @export
 #' @examples
-#' fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+#' fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 #' head(ranking(fit))
 #' head(difficulties(fit))
 ranking <- function(fit, min_solved = NULL, at = NULL) {

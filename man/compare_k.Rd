@@ -68,9 +68,10 @@ many observations have a Pareto k above 0.7; if any do, see
 \description{
 Fits each \code{k}, and estimates by importance sampling how well it predicts a
 left-out observation. The choice is the smallest \code{k} whose \code{elpd} is within 3
-of the best. A spare component moves \code{elpd} by less than that. Standard
-errors play no part, since one far outlier can make them as large as any
-gain.
+of the best. A spare component moves \code{elpd} by less than that. For
+Gaussians the margin is 1.5 times the root of a component's number of
+parameters, if that is more. Standard errors play no part, since one far
+outlier can make them as large as any gain.
 }
 \examples{
 choices <- compare_k(InsectSprays$count, k = 1:3)

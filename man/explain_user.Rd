@@ -33,6 +33,6 @@ follow. Each result is taken away in turn, as if the problem had not been on
 offer, and the skill is worked out again as \code{\link[=score_users]{score_users()}} would.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 explain_user(fit, ranking(fit)$user[1])
 }

@@ -172,7 +172,7 @@ times problems.
 }
 
 \examples{
-fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 fit
 head(ranking(fit))
 }

@@ -35,7 +35,7 @@ chance that each row's user is stronger than each column's.
 Each averages over the posterior.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 predict(fit, data.frame(user = "user01", problem = c("p01", "p30")))
 compare_users(fit, c("user01", "user02"))
 }

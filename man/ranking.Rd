@@ -40,7 +40,7 @@ that intervals show only what is uncertain about the user or problem.
 Rank the users and rate the problems
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 head(ranking(fit))
 head(difficulties(fit))
 }

@@ -56,7 +56,7 @@ Chooses unsolved problems by the chance of solving them if they are tried,
 averaged over the posterior.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 recommend(fit, "user01", mode = "hard", n = 3)
 recommend(fit, candidates = c(new1 = 300, new2 = 700), together = TRUE)
 }

@@ -26,6 +26,6 @@ of the population, which the new users do not change. The user's parameters
 are integrated on a grid for each of 64 draws, so the result is repeatable.
 }
 \examples{
-fit <- fit_skill(simulate_judge(users = 80, problems = 50))
+fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 score_users(fit, data.frame(user = "new", problem = c("p01", "p02", "p09")))
 }

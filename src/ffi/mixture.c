@@ -27,6 +27,8 @@ static mixture_spec unpack_spec(SEXP list) {
   spec.best = Rf_isNull(field(list, "best"))
                   ? NULL
                   : real_field(list, "best", spec.rows);
+  if (!Rf_isNull(field(list, "guess")))
+    spec.guess = real_field(list, "guess", spec.features * spec.components);
   spec.facts =
       spec.fact_count ? real_field(list, "facts", spec.fact_count) : NULL;
   spec.prior = real_field(list, "prior", spec.prior_size);

@@ -25,6 +25,8 @@ typedef struct {
   const double *prior; /* the family's, of `prior_size` numbers */
   size_t prior_size;
   double prior_pi;
+  /* Optional, features by components: totals to search from, for one row. */
+  const double *guess;
   /* The family's `lay_out` sets these: its parameters, each with a row a
    * component, and how many values, coordinates and other numbers one has. */
   parameter_list parameters;

@@ -91,6 +91,15 @@ void find_modes(const mixture_view *view, mode_list *modes, double *sums,
   for (size_t n = 0; n < rows; n++)
     add_row(view->data, n, view->data->weight[n], sums);
   modes_clear(modes);
+  const mixture_spec *spec = &view->data->spec;
+  if (spec->guess) {
+    for (size_t k = 0; k < components; k++) {
+      for (size_t i = 0; i < spec->features; i++)
+        column(&view->totals, k)[i] =
+            spec->guess[k * spec->features + i] * sums[spec->features - 1];
+    }
+    run_em(view, modes);
+  }
   for (size_t attempt = 0; attempt < attempts && !stop_requested(); attempt++) {
     if (attempt % (2 * components) == 0) {
       for (size_t k = 0; k < components; k++)

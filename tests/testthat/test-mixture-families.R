@@ -226,3 +226,11 @@ test_that("degenerate data is fitted or refused by name", {
   expect_true(is_finite(rep(0, 20), 3))
   expect_true(is_finite(rep(c(0.5, 1.5), 20)))
 })
+
+test_that("chains find one mode among many clusters in many dimensions", {
+  withr::local_seed(1)
+  group <- sample(8, 2000, TRUE)
+  x <- matrix(rnorm(96, 0, 2), 8)[group, ] + rnorm(24000)
+  fit <- unchecked(fit_mixture(x, 8, iter = 150, warmup = 50, seed = 1))
+  expect_gt(sum(apply(table(mixture_clusters(fit), group), 1, max)), 1980)
+})
