@@ -84,7 +84,7 @@ static void shuffle_into(const matrix *to, const matrix *from, rng *random) {
 
 void find_modes(const mixture_view *view, mode_list *modes, double *sums,
                 rng *random) {
-  const size_t components = view->totals.columns,
+  const size_t components = larger(view->totals.columns, 1),
                rows = view->responsibilities.rows;
   const size_t attempts = components == 1 ? 1 : 8 * components + 8;
   zero_vector(sums, view->totals.stride);
