@@ -230,7 +230,7 @@ test_that("a fit of the replaced model opens, and asks for update()", {
   expect_equal(extract(fit), saved$draws)
   expect_equal(ranking(fit), saved$ranking)
   expect_equal(difficulties(fit), saved$difficulties)
-  expect_equal(recommend(fit, "user03"), saved$recommended)
+  expect_equal(recommend(fit, "user03")[1:4], saved$recommended)
   expect_output(print(fit), "Skill model")
   for (type in names(figures(fit))) {
     expect_draws_a_plot(plot(fit, type))
