@@ -37,7 +37,7 @@ problem_draws <- function(fit, problems, draws, tried) {
           own(first_parameter(fit, "s_try", "sigma")),
         stray = own("stray"),
         r = if (failures == "some") {
-          own("q_shown")
+          own("shown")
         } else {
           0 * own("stray") + (failures == "all")
         }

@@ -143,7 +143,7 @@ newcomer_points <- function(fit, newcomers, each = 32L) {
   users <- length(newcomers$data$users)
   own <- intersect(
     names(fit$dims),
-    c("pf", "q_skip", "reach", "activity", "accuracy")
+    c("pf", "q_skip", "activity", "reach", "accuracy")
   )
   frozen <- unlist(lapply(names(fit$dims), function(name) {
     if (name %in% own) {

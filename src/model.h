@@ -60,6 +60,25 @@ typedef struct {
   double (*part)(void *work, size_t part, const double *x, double *gradient);
 } block_group;
 
+/* Members that have the same few traits, and a prior that treats them alike. */
+typedef struct {
+  size_t members, traits;
+  size_t bands;              /* of its first trait, which may move apart */
+  const size_t *coordinates; /* each trait's, for every member in turn */
+} cohort;
+
+enum { MAX_COHORTS = 3, MAX_SCALARS = 16, PASSES = 2 };
+
+/* For a move of whole cohorts together with some scalars. The density is
+ * `prior` plus the parts of each pass, and no two parts add to the gradient of
+ * one member. */
+typedef struct {
+  cohort cohorts[MAX_COHORTS];
+  size_t cohort_count, scalars[MAX_SCALARS], scalar_count;
+  double (*prior)(void *work, const double *x, double *gradient);
+  block_group passes[PASSES];
+} collective_spec;
+
 typedef struct {
   size_t dim;
   parameter_list parameters;
@@ -81,7 +100,7 @@ typedef struct {
   void (*start)(void *work, rng *random, double *x);
 
   /* A sweep of `algorithm = "auto"` is either the exact moves, or an HMC update
-   * of each block of each group. */
+   * of each block of each group and then of any collective. */
 
   /* Repeats, `sweeps` times, any update that leaves the posterior invariant. It
    * returns the new log density, or NaN if it does not know it. It may tune
@@ -90,6 +109,7 @@ typedef struct {
                         double *x);
   const block_group *groups;
   size_t group_count;
+  const collective_spec *collective;
   /* Roughly how many arithmetic steps a sweep takes. */
   double sweep_work;
 } model;

@@ -38,13 +38,12 @@ model {
   activity ~ normal(mu_a + slope_a * (form - mu_pf), s_a);
   d_true ~ normal(D, 0.1);
   popularity ~ normal(slope * d_true, s_b);
-  mu_pf ~ std_normal();
-  s_pf ~ std_normal();
-  sigma ~ normal(0, 0.25);
+  mu_pf ~ normal(0, 0.3);
+  s_pf ~ lognormal(log(0.22), 0.3);
+  sigma ~ lognormal(log(0.08), 0.4);
   mu_a ~ normal(-1, 2);
-  [slope, slope_a] ~ normal(0, 3);
-  [s_a, s_b] ~ normal(0, 1.5);
+  [slope, slope_a] ~ normal(0, 2);
+  s_a ~ lognormal(0, 0.4);
+  s_b ~ lognormal(log(0.8), 0.4);
   log_stray ~ normal(-7, 1);
-  target += -(0.3 / s_a) ^ 8 - (0.3 / s_b) ^ 8 - (0.035 / sigma) ^ 8
-    - (0.08 / s_pf) ^ 8;
 }

@@ -38,8 +38,9 @@ INLINE answer_sum sum_row(const answer_row *row, const bool guesses) {
     by_offset += keep(shown, sign * by_z);
     by_factor += keep(shown, sign * by_z * along);
   }
-  return (answer_sum){total_log(&product, splat(0)), sum_floats(by_factor),
-                      sum_floats(by_offset), sum_floats(by_guess)};
+  const four_floats slopes = sum_four(by_factor, by_offset, by_guess, splat(0));
+  return (answer_sum){total_log(&product, splat(0)), slopes[0], slopes[1],
+                      slopes[2]};
 }
 
 KERNEL answer_sum sum_answers(const answer_row *row) {

@@ -59,10 +59,6 @@ INLINE void multiply_in(running_product *product, floats factor, ints lanes) {
   product->mantissa = mantissa(next);
 }
 
-INLINE double sum_floats(floats x) {
-  return sum_doubles(widen(x));
-}
-
 /* The log of the product over all lanes, plus the sum of `more`. */
 INLINE double total_log(const running_product *product, floats more) {
   const doubles powers =

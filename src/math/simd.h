@@ -50,6 +50,17 @@ INLINE void store_doubles(double *to, doubles x) {
   memcpy(to, &x, sizeof x);
 }
 
+INLINE void store_floats(float *to, floats x) {
+  memcpy(to, &x, sizeof x);
+}
+
+INLINE doubles load_widened(const float *from) {
+  typedef float half __attribute__((vector_size(VECTOR_BYTES / 2)));
+  half x;
+  memcpy(&x, from, sizeof x);
+  return __builtin_convertvector(x, doubles);
+}
+
 INLINE floats splat(float x) {
   return x - (floats){0};
 }
@@ -128,6 +139,27 @@ INLINE double sum_doubles(doubles x) {
 #pragma GCC unroll 4
   for (int i = 1; i < DOUBLES / 2; i++) parts[0] += parts[i];
   return parts[0][0] + parts[0][1];
+}
+
+typedef float four_floats __attribute__((vector_size(16)));
+
+INLINE four_floats fold(floats x) {
+  four_floats parts[FLOATS / 4];
+  memcpy(parts, &x, sizeof x);
+#pragma GCC unroll 4
+  for (int i = 1; i < FLOATS / 4; i++) parts[0] += parts[i];
+  return parts[0];
+}
+
+/* The sum of each one's lanes. */
+INLINE four_floats sum_four(floats a, floats b, floats c, floats d) {
+  const four_floats e = fold(a), f = fold(b), g = fold(c), h = fold(d);
+  const four_floats left = (four_floats){e[0], e[1], f[0], f[1]} +
+                           (four_floats){e[2], e[3], f[2], f[3]},
+                    right = (four_floats){g[0], g[1], h[0], h[1]} +
+                            (four_floats){g[2], g[3], h[2], h[3]};
+  return (four_floats){left[0], left[2], right[0], right[2]} +
+         (four_floats){left[1], left[3], right[1], right[3]};
 }
 
 /* Folds the two halves of `x` together, in double precision. */

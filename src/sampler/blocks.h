@@ -22,7 +22,8 @@ double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
                          double *x, double *stats);
 
 /* Gives extra moves to the few blocks that `seen` shows to be slow. */
-void blocks_grant_moves(block_sampler *self, const autocorrelation *seen);
+void blocks_grant_moves(block_sampler *self, const double *x,
+                        const autocorrelation *seen);
 
 /* The largest share of any one block's trajectories that diverged. */
 double blocks_worst_divergence(const block_sampler *self);

@@ -130,7 +130,7 @@ static void measure_effort(chain *self, size_t done) {
   /* Extra moves for the slowest blocks may be all that it takes. */
   self->sweeps =
       done == warmup || !self->blocks ? wanted : larger(1, wanted / 3);
-  if (self->blocks) blocks_grant_moves(self->blocks, self->seen);
+  if (self->blocks) blocks_grant_moves(self->blocks, self->x, self->seen);
   memset(self->seen, 0, dim * sizeof *self->seen);
 }
 

@@ -12,6 +12,8 @@ static const double WANTED_TIME = 2.8;
 /* Storing and summarising a draw, in the units of sweep_work. */
 static const double WORK_A_DRAW = 1500, WORK_AN_OUTPUT = 80;
 
+enum { MOST_PASSED = 16 };
+
 size_t most_sweeps(const model *target) {
   const double work =
       clamp(USUAL_SWEEPS * target->sweep_work, LEAST_WORK, MOST_WORK);
@@ -19,13 +21,24 @@ size_t most_sweeps(const model *target) {
 }
 
 /* The log of each estimate has an sd of 2 / sqrt(count) or more, so the largest
- * of many is too large, and is scaled back. */
-static double slowest_time(const autocorrelation *seen, size_t dim) {
-  double slowest = 1;
-  for (size_t i = 0; i < dim; i++)
-    slowest = fmax(slowest, autocorrelation_time(seen + i));
-  const double luck = fmax(sqrt(2 * log((double)dim)) - 2, 0);
-  return fmax(slowest * exp(-3.5 * luck / sqrt(seen->count)), 1.05);
+ * of many is too large, and is scaled back. A few slow blocks are passed over,
+ * since they get extra moves of their own. */
+static double slowest_time(const model *target, const autocorrelation *seen) {
+  const size_t passed_over =
+      target->group_count > 0 ? smaller(target->dim / 400, MOST_PASSED) : 0;
+  double slowest[MOST_PASSED + 1] = {0};
+  for (size_t i = 0; i < target->dim; i++) {
+    double time = autocorrelation_time(seen + i);
+    for (size_t rank = 0; rank <= passed_over; rank++) {
+      const double held = slowest[rank];
+      slowest[rank] = fmax(held, time);
+      time = fmin(held, time);
+    }
+  }
+  const double rivals = (double)target->dim / (double)(passed_over + 1),
+               luck = fmax(sqrt(2 * log(rivals)) - 2, 0);
+  return fmax(slowest[passed_over] * exp(-3.5 * luck / sqrt(seen->count)),
+              1.05);
 }
 
 /* The number with the least work for an effective draw, among those that reach
@@ -33,7 +46,7 @@ static double slowest_time(const autocorrelation *seen, size_t dim) {
 size_t choose_sweeps(const model *target, const autocorrelation *seen,
                      size_t sweeps) {
   if (seen->count < 16) return sweeps;
-  const double measured = slowest_time(seen, target->dim);
+  const double measured = slowest_time(target, seen);
   const double decay = pow((measured - 1) / (measured + 1), 1 / (double)sweeps);
   const double overhead =
       WORK_A_DRAW + WORK_AN_OUTPUT * (double)target->parameters.outputs;

@@ -28,12 +28,11 @@ typedef struct {
 /* What a parameter measures decides its transform, and how it follows a change
  * of the scale's origin or unit. */
 typedef enum {
-  LEVEL,        /* less the origin */
-  DISTANCE,     /* the log */
-  PER_DISTANCE, /* as it is */
-  NUMBER,       /* as it is */
-  POSITIVE,     /* the log */
-  CHANCE        /* the logit */
+  LEVEL,    /* less the origin */
+  DISTANCE, /* the log */
+  NUMBER,   /* as it is */
+  POSITIVE, /* the log */
+  CHANCE    /* the logit */
 } quantity;
 
 static inline bool is_logged(quantity kind) {

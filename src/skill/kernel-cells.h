@@ -97,9 +97,10 @@ INLINE cell_sum sum_runs(const cell_row *row, const cell_run *runs,
       add_run(&sum, row, run, CELL_SUCCESS, logit);
     }
   }
-  return (cell_sum){total_log(&sum.product, sum.logs), sum_floats(sum.by_level),
-                    sum_floats(sum.by_log_inverse_sigma),
-                    sum_floats(sum.by_log_odds)};
+  const four_floats slopes = sum_four(sum.by_level, sum.by_log_inverse_sigma,
+                                      sum.by_log_odds, splat(0));
+  return (cell_sum){total_log(&sum.product, sum.logs), slopes[0], slopes[1],
+                    slopes[2]};
 }
 
 KERNEL cell_sum sum_cells(const cell_row *row, const cell_run *runs,

@@ -16,7 +16,7 @@ KERNEL void success_chances(const pair_draws *pair, float *chances) {
   for (size_t at = 0; at < pair->count; at += FLOATS) {
     const floats chance =
         chance_at(pair, at) * times_column(1, pair->user_weight, at);
-    memcpy(chances + at, &chance, sizeof chance);
+    store_floats(chances + at, chance);
   }
 }
 
@@ -31,7 +31,7 @@ KERNEL void record_chances(const pair_draws *pair, float *chances) {
         keep(negative_lanes(0.0F - weight), load_floats(pair->stray + at));
     const floats chance = chance_of_any(rate, chance_of_none(rate)) *
                           (success / (r + (1.0F - r) * success));
-    memcpy(chances + at, &chance, sizeof chance);
+    store_floats(chances + at, chance);
   }
 }
 

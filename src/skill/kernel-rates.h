@@ -73,11 +73,11 @@ INLINE void add_recorded(running_rates *sum, const rate_row *row,
 }
 
 INLINE rate_sum finish_rates(const running_rates *sum, const rate_row *row) {
+  const four_floats slopes = sum_four(sum->by_level, sum->by_log_inverse_sigma,
+                                      sum->by_log_weight, sum->by_r);
   return (rate_sum){total_log(&sum->product, sum->value),
-                    sum_floats(sum->by_level) * row->direction *
-                        row->inverse_sigma,
-                    sum_floats(sum->by_log_inverse_sigma),
-                    sum_floats(sum->by_log_weight), sum_floats(sum->by_r)};
+                    slopes[0] * row->direction * row->inverse_sigma, slopes[1],
+                    slopes[2], slopes[3]};
 }
 
 INLINE rate_sum rates_with(const rate_row *row, const rate_run *untouched,
@@ -141,11 +141,53 @@ KERNEL rate_sum sum_outcomes(const rate_row *row, const rate_run *recorded,
 
 KERNEL void combine(float *to, const float *factors, size_t rows,
                     const float *from, size_t stride, size_t count) {
-  for (size_t at = 0; at < count; at += FLOATS) {
-    floats sum = {0};
-    for (size_t k = 0; k < rows; k++)
-      sum += factors[k] * load_floats(from + k * stride + at);
-    memcpy(to + at, &sum, sizeof sum);
+  for (size_t at = 0; at < count; at += 2 * (size_t)FLOATS) {
+    floats sums[2] = {{0}};
+    const float *row = from + at;
+#pragma GCC unroll 4
+    for (size_t k = 0; k < rows; k++, row += stride) {
+      sums[0] += factors[k] * load_floats(row);
+      sums[1] += factors[k] * load_floats(row + FLOATS);
+    }
+    store_floats(to + at, sums[0]);
+    store_floats(to + at + FLOATS, sums[1]);
+  }
+}
+
+KERNEL void multiply(float *x, const float *by, size_t count) {
+  for (size_t at = 0; at < count; at += FLOATS)
+    store_floats(x + at, keep(first_lanes(smaller(FLOATS, count - at)),
+                              load_floats(x + at) * load_floats(by + at)));
+}
+
+KERNEL void spread(const even_nodes *nodes, const rate_run *members,
+                   const float *mix, size_t interests, double *sums) {
+  enum { RUN = 64 };
+  for (size_t first = 0; first < members->count; first += RUN) {
+    const size_t count = smaller(RUN, members->count - first);
+    double shares[RUN][STENCIL];
+    size_t node[RUN];
+    for (size_t i = 0; i < count; i++)
+      node[i] = stencil_weights(node_position(nodes, members->level[first + i]),
+                                shares[i]);
+    for (size_t i = 0; i < count; i++, mix += interests) {
+      double *to = sums + node[i] * interests;
+      const double weight = members->weight[first + i];
+      size_t k = 0;
+      for (; k + DOUBLES <= interests; k += DOUBLES) {
+        const doubles own = weight * load_widened(mix + k);
+#pragma GCC unroll 8
+        for (size_t j = 0; j < STENCIL; j++)
+          store_doubles(to + j * interests + k,
+                        load_doubles(to + j * interests + k) +
+                            shares[i][j] * own);
+      }
+      for (; k < interests; k++) {
+#pragma GCC unroll 8
+        for (size_t j = 0; j < STENCIL; j++)
+          to[j * interests + k] += shares[i][j] * weight * mix[k];
+      }
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "math/interpolate.h"
 #include "runtime/dispatch.h"
 
 /* A cell pits a row against a column. With F the link's distribution function,
@@ -77,9 +78,15 @@ typedef struct {
    * `solved` take the plus sign. Weights are not read. */
   rate_sum (*sum_outcomes)(const rate_row *row, const rate_run *recorded,
                            size_t solved);
-  /* to = the sum over k of factors[k] times row k of `from`. */
+  /* to = the sum over k of factors[k] times row k of `from`. It works
+   * two vectors at a time. */
   void (*combine)(float *to, const float *factors, size_t rows,
                   const float *from, size_t stride, size_t count);
+  void (*multiply)(float *x, const float *by, size_t count);
+  /* Adds each member's weight, times their `mix`, to the nearest nodes' `sums`.
+   * In both, the interests lie together. */
+  void (*spread)(const even_nodes *nodes, const rate_run *members,
+                 const float *mix, size_t interests, double *sums);
   /* Writes F(z) in each draw. */
   void (*success_chances)(const pair_draws *pair, float *chances);
   /* Turns those into the chances of a record that is a solve. */

@@ -9,7 +9,17 @@
  * which leaves the posterior invariant. Whether a move runs never depends on x.
  */
 
-static const double FEW_MEMBERS = 10, FEW_CELLS = 4;
+static const double FEW_USERS = 10, FEW_CELLS = 4;
+
+/* A one-parameter group of maps of `x`, each of which returns its log Jacobian.
+ * The slice is `width` over the root of the number of members of `side` wide.
+ */
+typedef struct {
+  double (*map)(const judge *data, double amount, double *x);
+  double width;
+  int side;
+  bool reads_cells;
+} group_move;
 
 typedef struct {
   skill_work *work;
@@ -26,13 +36,12 @@ static double shift(const judge *data, double amount, double *x) {
 
 static double stretch(const judge *data, double log_factor, double *x) {
   const double factor = exp(log_factor);
-  ptrdiff_t power = 0;
+  size_t power = 0;
   for (size_t i = 0; i < data->dim; i++) {
     const quantity kind = data->kind[i];
     if (kind == LEVEL) x[i] *= factor;
     if (kind == DISTANCE) x[i] += log_factor;
-    if (kind == PER_DISTANCE) x[i] /= factor;
-    power += (kind == LEVEL) - (kind == PER_DISTANCE);
+    power += kind == LEVEL;
   }
   return (double)power * log_factor;
 }
@@ -90,63 +99,56 @@ static void travel(skill_work *work, group_move move, rng *random,
   copy_vector(x, work->moved, work->judge->dim);
 }
 
-/* Where members are few and vague, a population's scale and its members form a
- * funnel. Crossing it takes several passes over the cells, so it is done more
- * rarely the more members there are, and the more cells each has. */
-static void travel_if_due(skill_work *work, group_move move, rng *random,
-                          double *known, double *x) {
-  const double members = (double)work->judge->spec.count[move.side];
-  const double vagueness =
-      fmin(square(FEW_CELLS * members / (double)work->judge->spec.cells), 0.3);
-  if (rng_uniform(random) <
-      fmax(FEW_MEMBERS / members, work->judge->attempts->moves ? vagueness : 0))
-    travel(work, move, random, known, x);
+static void move_scale(skill_work *work, rng *random, double *x) {
+  const judge_spec *spec = &work->judge->spec;
+  double known = NAN;
+  for (size_t q = 0; q < spec->count[PROBLEMS]; q++) {
+    if (spec->label_sd[q] == 0) return;
+  }
+  travel(work, (group_move){shift, 2, PROBLEMS, false}, random, &known, x);
+  travel(work, (group_move){stretch, 6, PROBLEMS, false}, random, &known, x);
 }
 
-void move_along_flat_groups(void *context, rng *random, double *x) {
-  skill_work *work = context;
-  const judge *data = work->judge;
+/* Where members are few and vague, a population's scale and its members form a
+ * funnel. Crossing it takes several passes over the cells, so it is done more
+ * rarely the more users there are. */
+static void move_populations(skill_work *work, rng *random, double *x) {
+  const judge_spec *spec = &work->judge->spec;
   double known = NAN;
-  bool is_pinned = false;
-  zero_vector(work->unused_gradient, data->dim);
-  for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++)
-    is_pinned |= data->spec.label_sd[q] == 0;
-  if (!is_pinned) {
-    travel(work, (group_move){shift, 2, PROBLEMS, false}, random, &known, x);
-    travel(work, (group_move){stretch, 6, PROBLEMS, false}, random, &known, x);
-  }
+  if (rng_uniform(random) < FEW_USERS / (double)spec->count[USERS])
+    travel(work, (group_move){spread_skills, 8, USERS, true}, random, &known,
+           x);
+  if (!spec->own_sigmas || rng_uniform(random) < 0.5) return;
+  travel(work, (group_move){widen_sigmas, 4, PROBLEMS, true}, random, &known,
+         x);
+  travel(work, (group_move){spread_sigmas, 16, PROBLEMS, true}, random, &known,
+         x);
+}
+
+/* So do the steps of a walk and their sd, the more so the fewer cells a row
+ * has.
+ */
+static void move_walk(skill_work *work, rng *random, double *x) {
+  const judge *data = work->judge;
+  const double rows = (double)data->spec.count[USERS],
+               vagueness = square(FEW_CELLS * rows / (double)data->spec.cells);
+  double known = NAN;
   /* Where a row has a reach, its skill is in no cell. */
-  if (data->spec.gap && data->traits[USERS].count > 2)
+  if (data->traits[USERS].count > 2)
     travel(work, (group_move){spread_steps, 16, USERS, false}, random, &known,
            x);
-  for (const group_move *move = data->attempts->moves; move && move->map;
-       move++) {
-    if (!move->reads_cells) travel(work, *move, random, &known, x);
-  }
+  if (!(rng_uniform(random) < fmax(FEW_USERS / rows, fmin(vagueness, 0.3))))
+    return;
+  known = NAN;
+  travel(work, (group_move){spread_rows, 16, USERS, true}, random, &known, x);
+  travel(work, (group_move){tilt_rows, 1, USERS, true}, random, &known, x);
 }
 
 void move_along_groups(void *context, rng *random, double *x) {
   skill_work *work = context;
-  const judge *data = work->judge;
-  double known = NAN;
-  move_along_flat_groups(work, random, x);
-  for (const group_move *move = data->attempts->moves; move && move->map;
-       move++) {
-    if (move->reads_cells) travel_if_due(work, *move, random, &known, x);
-  }
-  if (data->spec.gap) {
-    travel_if_due(work, (group_move){spread_rows, 16, USERS, true}, random,
-                  &known, x);
-    travel_if_due(work, (group_move){tilt_rows, 1, USERS, true}, random, &known,
-                  x);
-  }
-  if (!data->attempts->moves)
-    travel_if_due(work, (group_move){spread_skills, 8, USERS, true}, random,
-                  &known, x);
-  if (data->spec.own_sigmas && rng_uniform(random) < 0.5) {
-    travel(work, (group_move){widen_sigmas, 4, PROBLEMS, true}, random, &known,
-           x);
-    travel(work, (group_move){spread_sigmas, 16, PROBLEMS, true}, random,
-           &known, x);
-  }
+  zero_vector(work->unused_gradient, work->judge->dim);
+  if (work->judge->spec.gap) move_walk(work, random, x);
+  if (work->judge->attempts->moves_collectively) return;
+  move_scale(work, random, x);
+  move_populations(work, random, x);
 }

@@ -7,7 +7,4 @@
  * crawl. Along most of them the likelihood is flat, and no cell is read. */
 void move_along_groups(void *work, rng *random, double *x);
 
-/* Only those. */
-void move_along_flat_groups(void *work, rng *random, double *x);
-
 #endif

@@ -9,7 +9,7 @@
 #include "skill/kernels.h"
 
 /* Two such weights still multiply in single precision. */
-enum { MAX_LOG_WEIGHT = 25, FLOAT_PADDING = 16 };
+enum { MAX_LOG_WEIGHT = 25, FLOAT_PADDING = 32 };
 
 typedef struct {
   float *reach, *level, *inverse_sigma, *weight;
@@ -37,6 +37,10 @@ typedef struct {
   remembered inverse_s_try, inverse_sigma, stray, shown;
 } popularity_rows;
 
+static size_t whole_vectors(size_t count) {
+  return (count + FLOAT_PADDING - 1) / FLOAT_PADDING * FLOAT_PADDING;
+}
+
 static rate_columns new_columns(size_t count) {
   return (rate_columns){NEW(float, count), NEW(float, count), NEW(float, count),
                         NEW(float, count)};
@@ -46,7 +50,7 @@ void *popularity_rows_new(const judge *data) {
   const popularity_model *own = data->own;
   const size_t *count = data->spec.count, interests = own->spec.interests;
   const size_t most = larger(count[USERS], count[PROBLEMS]),
-               stride = most + FLOAT_PADDING;
+               stride = whole_vectors(most);
   popularity_rows *self = NEW(popularity_rows, 1);
   *self = (popularity_rows){.judge = data,
                             .own = own,
@@ -54,14 +58,14 @@ void *popularity_rows_new(const judge *data) {
                             .all = new_columns(most),
                             .gathered = new_columns(most),
                             .node_level = NEW(float, MAX_NODES + most),
-                            .node_weight = NEW(float, MAX_NODES + most),
+                            .node_weight = NEW(float, MAX_NODES + stride),
                             .interest_weight = NEW(float, MAX_NODES *interests),
-                            .row_weight = NEW(float, most),
+                            .row_weight = NEW(float, stride),
                             .spread = NEW(double, MAX_NODES *interests),
                             .inverse_s_try = {0, 1},
                             .inverse_sigma = {0, 1},
                             .stray = {0, 1},
-                            .shown = {0, 0.5}};
+                            .shown = {0, 1}};
   for (int side = 0; side < SIDES; side++) {
     self->mix[side] = NEW(float, stride *interests);
     for (size_t i = 0; i < count[side] * interests; i++)
@@ -95,20 +99,16 @@ static void read_other_side(const popularity_rows *self, const double *x) {
 
 static void spread_weights(const popularity_rows *self) {
   const size_t interests = self->own->spec.interests, nodes = self->nodes.count;
-  const float *mix = self->own->sides[1 - self->side].mix;
   zero_vector(self->spread, nodes * interests);
-  for (size_t i = 0; i < self->others; i++, mix += interests) {
-    double share[STENCIL];
-    double *to =
-        self->spread +
-        stencil_weights(node_position(&self->nodes, self->all.reach[i]), share);
-    for (size_t k = 0; k < interests; k++, to += nodes) {
-      const double weight = self->all.weight[i] * mix[k];
-      for (size_t j = 0; j < STENCIL; j++) to[j] += weight * share[j];
-    }
+  skill_kernels()->spread(
+      &self->nodes,
+      &(rate_run){self->others, self->all.reach, NULL, self->all.weight},
+      self->own->sides[1 - self->side].mix, interests, self->spread);
+  for (size_t k = 0; k < interests; k++) {
+    for (size_t i = 0; i < nodes; i++)
+      self->interest_weight[k * whole_vectors(nodes) + i] =
+          (float)self->spread[i * interests + k];
   }
-  for (size_t i = 0; i < nodes * interests; i++)
-    self->interest_weight[i] = (float)self->spread[i];
 }
 
 /* Without failures to tell them apart, sigma serves as s_try. */
@@ -141,7 +141,7 @@ static void select_on_mesh(popularity_rows *self, const size_t *start) {
   size_t count = self->nodes.count;
   skill_kernels()->combine(self->node_weight,
                            side->mix + self->member * interests, interests,
-                           self->interest_weight, count, count);
+                           self->interest_weight, whole_vectors(count), count);
   for (size_t i = start[UNAVAILABLE_CELLS]; i < start[CELL_LISTS];
        i++, count++) {
     self->node_level[count] = self->all.reach[side->other[i]];
@@ -160,7 +160,7 @@ static void select_in_full(popularity_rows *self, const size_t *start) {
     skill_kernels()->combine(weight, side->mix + self->member * interests,
                              interests, self->mix[1 - self->side], self->stride,
                              self->others);
-    for (size_t i = 0; i < self->others; i++) weight[i] *= self->all.weight[i];
+    skill_kernels()->multiply(weight, self->all.weight, self->others);
   } else {
     memcpy(weight, self->all.weight, self->others * sizeof *weight);
   }
@@ -181,11 +181,10 @@ void popularity_select(void *rows, size_t member) {
   const rate_columns *from = &self->all, *to = &self->gathered;
   self->member = member;
   self->solved = start[FAILED_CELLS] - start[0];
-  for (size_t i = 0; i < count; i++) {
-    to->reach[i] = from->reach[other[i]];
-    to->weight[i] = from->weight[other[i]] *
-                    (side->exposure ? side->exposure[start[0] + i] : 1);
-  }
+  gather(to->reach, from->reach, other, 0, count);
+  gather(to->weight, from->weight, other, 0, count);
+  if (side->exposure)
+    skill_kernels()->multiply(to->weight, side->exposure + start[0], count);
   if (self->side == PROBLEMS && !tries_by_sigma(self))
     gather(to->level, from->level, other, 0, count);
   if (self->has_sigmas)
@@ -206,19 +205,15 @@ static float inverse_of(remembered *last, double log_scale) {
   return (float)last->to;
 }
 
-static double logistic_of(remembered *last, double logit) {
-  if (logit != last->from) *last = (remembered){logit, logistic(logit)};
-  return last->to;
-}
-
 static double outcome_terms(popularity_rows *self, rate_row row,
                             const double *x, double *gradient) {
   const judge *data = self->judge;
   const bool is_user = self->side == USERS;
   const size_t sigma_at = row_sigma_at(data, self->side, self->member);
   const bool all_shown = self->own->spec.failures == ALL_FAILURES;
-  row.r = all_shown ? 1 : (float)logistic_of(&self->shown, x[self->own->shown]);
-  if (!(fabs(coordinate_or_zero(sigma_at, x)) < MAX_LOG_SIGMA && row.r > 1e-12))
+  row.r = all_shown ? 1 : inverse_of(&self->shown, -x[self->own->shown]);
+  if (!(fabs(coordinate_or_zero(sigma_at, x)) < MAX_LOG_SIGMA &&
+        row.r > 1e-12 && row.r < 1e4))
     return -INFINITY;
   if (is_user) row.level = (float)x[self->own->accuracy + self->member];
   row.inverse_sigma =
@@ -234,8 +229,7 @@ static double outcome_terms(popularity_rows *self, rate_row row,
                     : data->coordinate_of[data->difficulty + self->member],
             sum.by_level);
   add_slope(gradient, sigma_at, -sum.by_log_inverse_sigma);
-  if (!all_shown)
-    gradient[self->own->shown] += (sum.by_r * row.r + failed) * (1 - row.r);
+  if (!all_shown) gradient[self->own->shown] += sum.by_r * row.r + failed;
   return sum.value + (failed > 0 ? failed * logf(row.r) : 0);
 }
 

@@ -77,42 +77,20 @@ double popularity_members_prior(const prior_point *at, int side, size_t first,
   return (side == USERS ? users : popularities)(at, first, end);
 }
 
-/* A smooth wall. Below it a scale would change little in the ranking, but would
- * make a funnel of the posterior. */
-static double kept_above(const prior_point *at, size_t coordinate,
-                         double floor) {
-  const double excess = square(square(square(floor / at->scale[coordinate])));
-  at->gradient[coordinate] += 8 * excess;
-  return -excess;
-}
-
-static double spread_prior(const prior_point *at, size_t coordinate) {
-  return half_normal_prior(at, coordinate, 1.5) +
-         kept_above(at, coordinate, 0.3);
-}
-
-/* Narrows a half-normal(1) to a half-normal(0.25). A small judge could
- * otherwise be read as all popularity and no reach, a long ridge that says
- * nothing. */
-static double narrowed(const prior_point *at, size_t coordinate) {
-  const double excess = 7.5 * square(at->scale[coordinate]);
-  at->gradient[coordinate] -= 2 * excess;
-  return -excess;
-}
-
+/* A scale's coordinate is its log, so its prior is log-normal. */
 double popularity_hyperprior(const prior_point *at) {
-  const popularity_model *own = at->judge->own;
-  const double total =
-      normal_prior(at, own->mu_a, -1, 2) +
-      normal_prior(at, own->slope_a, 0, 3) +
-      normal_prior(at, own->slope, 0, 3) + spread_prior(at, own->s_a) +
-      spread_prior(at, own->s_b) + kept_above(at, own->s_try, 0.035) +
-      narrowed(at, own->s_try) + kept_above(at, at->judge->s_pf, 0.08) +
-      normal_prior(at, own->stray, -7, 1);
+  const judge *data = at->judge;
+  const popularity_model *own = data->own;
+  const double total = normal_prior(at, data->mu_pf, 0, 0.3) +
+                       normal_prior(at, data->s_pf, log(0.22), 0.3) +
+                       normal_prior(at, data->usual_sigma, log(0.08), 0.4) +
+                       normal_prior(at, own->mu_a, -1, 2) +
+                       normal_prior(at, own->slope_a, 0, 2) +
+                       normal_prior(at, own->s_a, 0, 0.4) +
+                       normal_prior(at, own->slope, 0, 2) +
+                       normal_prior(at, own->s_b, log(0.8), 0.4) +
+                       normal_prior(at, own->stray, -7, 1);
   if (own->spec.failures != SOME_FAILURES) return total;
-  /* q_shown is beta(2, 1), and its coordinate the logit. */
-  const double logit = at->x[own->shown];
-  at->gradient[own->shown] += 2 - 3 * logistic(logit);
-  return total + 2 * logit - 3 * log1p_exp(logit) +
-         half_normal_prior(at, own->s_try, 1);
+  return total + normal_prior(at, own->shown, -0.5, 0.75) +
+         normal_prior(at, own->s_try, log(0.1), 0.5);
 }

@@ -1,61 +1,31 @@
 #include "skill/popularity.h"
 
 #include "runtime/host.h"
-#include "skill/density.h"
 #include "skill/popularity-likelihood.h"
-#include "skill/popularity-moves.h"
 #include "skill/popularity-prior.h"
 #include "skill/walk.h"
-
-static bool is_hard(const judge *data, size_t problem) {
-  return data->spec.level_guess[PROBLEMS][problem] > 0;
-}
-
-static size_t select_hard(void *work, size_t problem, size_t *coordinates) {
-  return is_hard(((skill_work *)work)->judge, problem)
-             ? select_member(work, problem, coordinates)
-             : 0;
-}
-
-/* Beyond most users' reach, a problem that is harder and more popular looks
- * much the same. Such problems and the scale hold each other back, so they take
- * extra turns where those cost little beside a pass over the cells. */
-static block_group *add_turns(const judge *data, const standard_turns *turns,
-                              block_group *next) {
-  for (size_t turn = 0;
-       turn < smaller(MOST_EXTRA_GROUPS / 2,
-                      data->spec.cells / data->spec.count[PROBLEMS] / 30);
-       turn++) {
-    *next++ = turns->scale;
-    *next = turns->problems;
-    next++->select = select_hard;
-  }
-  return next;
-}
 
 static const attempt_model POPULARITY = {.new_rows = popularity_rows_new,
                                          .begin = popularity_begin,
                                          .select = popularity_select,
                                          .likelihood = popularity_likelihood,
+                                         .hyperprior = popularity_hyperprior,
                                          .members_prior =
                                              popularity_members_prior,
-                                         .hyperprior = popularity_hyperprior,
-                                         .moves = popularity_moves,
-                                         .add_turns = add_turns,
-
+                                         .moves_collectively = true,
                                          .cell_work = 3};
 
 static void declare_members(judge *self, popularity_model *own) {
   const popularity_spec *spec = &own->spec;
   const size_t problems = self->spec.count[PROBLEMS];
+  own->activity = self->dim;
+  declare_trait(self, USERS, "activity", NUMBER, spec->weight_guess[USERS],
+                NULL);
   if (spec->failures != ALL_FAILURES) {
     own->reach = self->dim;
     declare_trait(self, USERS, "reach", LEVEL, self->spec.level_guess[USERS],
                   NULL);
   }
-  own->activity = self->dim;
-  declare_trait(self, USERS, "activity", NUMBER, spec->weight_guess[USERS],
-                NULL);
   if (spec->failures == SOME_FAILURES) {
     own->accuracy = self->dim;
     declare_trait(self, USERS, "accuracy", LEVEL, self->spec.level_guess[USERS],
@@ -78,16 +48,16 @@ static void declare_scalars(judge *self, popularity_model *own) {
     mean += own->spec.weight_guess[USERS][n] / (double)users;
   small_set *block = &self->populations[self->population_count++];
   own->mu_a = declare_scalar(self, "mu_a", NUMBER, mean, block);
-  own->slope_a = declare_scalar(self, "slope_a", PER_DISTANCE, 0, block);
+  own->slope_a = declare_scalar(self, "slope_a", NUMBER, 0, block);
   own->s_a = declare_scalar(self, "s_a", POSITIVE, 0, block);
   block = &self->populations[self->population_count++];
-  own->slope = declare_scalar(self, "slope", PER_DISTANCE, 0, block);
+  own->slope = declare_scalar(self, "slope", NUMBER, 0, block);
   own->s_b = declare_scalar(self, "s_b", POSITIVE, 0, block);
   own->s_try = self->usual_sigma;
   own->stray = declare_scalar(self, "stray", POSITIVE, -8, &self->shared);
   if (own->spec.failures != SOME_FAILURES) return;
   own->s_try = declare_scalar(self, "s_try", DISTANCE, log(0.1), &self->shared);
-  own->shown = declare_scalar(self, "q_shown", CHANCE, 0, &self->shared);
+  own->shown = declare_scalar(self, "shown", POSITIVE, -0.5, &self->shared);
 }
 
 const judge *popularity_judge(const judge_spec *records,

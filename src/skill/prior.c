@@ -89,14 +89,11 @@ double members_prior(const prior_point *at, int side, size_t first,
 
 double whole_prior(const prior_point *at) {
   const judge *data = at->judge;
-  double total = normal_prior(at, data->mu_pf, 0, 1) +
-                 half_normal_prior(at, data->s_pf, 1) +
-                 half_normal_prior(at, data->usual_sigma, 1);
+  double total = data->attempts->hyperprior(at);
   if (data->spec.own_sigmas) total += half_normal_prior(at, data->s_sigma, 0.5);
   if (data->spec.gap)
     total += normal_prior(at, data->drift, 0, 0.1) +
              normal_prior(at, data->s_walk, log(0.04), 0.5);
-  if (data->attempts->hyperprior) total += data->attempts->hyperprior(at);
   for (int side = 0; side < SIDES; side++)
     total += members_prior(at, side, 0, data->spec.count[side]);
   return total;

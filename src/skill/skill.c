@@ -1,9 +1,10 @@
 #include "skill/skill.h"
 
 #include "runtime/host.h"
+#include "skill/cohorts.h"
 #include "skill/moves.h"
 
-enum { USERS_A_PART = 64 };
+enum { ROWS_A_PART = 64, MOST_GROUPS = 9 };
 
 static const judge *judge_of(const void *work) {
   return ((const skill_work *)work)->judge;
@@ -56,10 +57,37 @@ static size_t select_shared(void *work, size_t block, size_t *coordinates) {
   return list_set(&judge_of(work)->shared, coordinates);
 }
 
-static double shared_part(void *work, size_t part, const double *x,
-                          double *gradient) {
-  return some_rows(work, part * USERS_A_PART, (part + 1) * USERS_A_PART, x,
+static double users_part(void *work, size_t part, const double *x,
+                         double *gradient) {
+  return some_rows(work, part * ROWS_A_PART, (part + 1) * ROWS_A_PART, x,
                    gradient);
+}
+
+/* The users' rows have the density, and all of the shared coordinates'
+ * gradient.
+ */
+static double problems_part(void *work, size_t part, const double *x,
+                            double *gradient) {
+  const small_set *shared = &judge_of(work)->shared;
+  const double total = some_rows(work, part * ROWS_A_PART,
+                                 (part + 1) * ROWS_A_PART, x, gradient);
+  for (size_t i = 0; i < shared->count; i++) gradient[shared->at[i]] = 0;
+  return isfinite(total) ? 0 : -INFINITY;
+}
+
+static block_group pass_over(const judge *data, int side) {
+  return (block_group){.begin = side == USERS ? begin_users : begin_problems,
+                       .parts = data->spec.count[side] / ROWS_A_PART + 1,
+                       .part = side == USERS ? users_part : problems_part};
+}
+
+static const collective_spec *collective_of(const judge *data) {
+  collective_spec *spec = NEW(collective_spec, 1);
+  *spec = (collective_spec){
+      .prior = prior_density,
+      .passes = {pass_over(data, USERS), pass_over(data, PROBLEMS)}};
+  find_cohorts(data, spec);
+  return spec;
 }
 
 /* Over time a row depends on its neighbours, so they take separate turns. */
@@ -69,6 +97,21 @@ static size_t select_even(void *work, size_t block, size_t *coordinates) {
 
 static size_t select_odd(void *work, size_t block, size_t *coordinates) {
   return select_member(work, 2 * block + 1, coordinates);
+}
+
+static size_t select_unrated(void *work, size_t problem, size_t *coordinates) {
+  return judge_of(work)->spec.rated[problem]
+             ? 0
+             : select_member(work, problem, coordinates);
+}
+
+/* An unrated problem and its few solvers hold each other back, so where there
+ * are many they take two extra turns. */
+static bool has_many_unrated(const judge *data) {
+  const size_t problems = data->spec.count[PROBLEMS];
+  size_t unrated = 0;
+  for (size_t q = 0; q < problems; q++) unrated += !data->spec.rated[q];
+  return unrated > problems / 20 && unrated < problems;
 }
 
 static size_t list_groups(const judge *data, block_group *groups) {
@@ -83,12 +126,6 @@ static size_t list_groups(const judge *data, block_group *groups) {
                                 .begin = begin_problems,
                                 .select = select_member,
                                 .density = member_density};
-  const block_group populations = {.count = data->population_count,
-                                   .before = move_along_groups,
-                                   .select = select_population,
-                                   .density = prior_density};
-  standard_turns turns = {users, problems, populations, populations};
-  turns.scale.before = move_along_flat_groups;
   block_group *next = groups;
   *next++ = users;
   if (data->spec.gap) {
@@ -99,15 +136,23 @@ static size_t list_groups(const judge *data, block_group *groups) {
     next++->count = users.count / 2;
   }
   *next++ = problems;
-  next = data->attempts->add_turns(data, &turns, next);
-  *next++ = populations;
-  *next++ = (block_group){.count = 1,
-                          .begin = begin_users,
-                          .select = select_shared,
-                          .density = prior_density,
-                          .is_joint = true,
-                          .parts = count[USERS] / USERS_A_PART + 1,
-                          .part = shared_part};
+  const bool is_collective = data->attempts->moves_collectively;
+  for (int turn = 0; turn < 2 && !is_collective && has_many_unrated(data);
+       turn++) {
+    *next++ = users;
+    *next = problems;
+    next++->select = select_unrated;
+  }
+  *next++ = (block_group){.count = data->population_count,
+                          .before = move_along_groups,
+                          .select = select_population,
+                          .density = prior_density};
+  if (is_collective) return (size_t)(next - groups);
+  *next = pass_over(data, USERS);
+  next->count = 1;
+  next->select = select_shared;
+  next->density = prior_density;
+  next++->is_joint = true;
   return (size_t)(next - groups);
 }
 
@@ -121,7 +166,7 @@ static double sweep_work(const judge *data) {
 }
 
 model skill_model(const judge *data) {
-  block_group *groups = NEW(block_group, 5 + MOST_EXTRA_GROUPS);
+  block_group *groups = NEW(block_group, MOST_GROUPS);
   double *origin = NEW(double, data->dim);
   for (size_t i = 0; i < data->dim; i++)
     origin[i] = data->kind[i] == LEVEL ? data->spec.origin : 0;
@@ -136,7 +181,9 @@ model skill_model(const judge *data) {
                  .log_density = skill_density,
                  .log_density_alone = skill_density_alone,
                  .start = start,
-
+                 .collective = data->attempts->moves_collectively
+                                   ? collective_of(data)
+                                   : NULL,
                  .groups = groups,
                  .group_count = list_groups(data, groups),
                  .sweep_work = sweep_work(data)};

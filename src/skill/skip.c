@@ -1,38 +1,23 @@
 #include "skill/skip.h"
 
 #include "runtime/host.h"
-#include "skill/density.h"
+#include "skill/prior.h"
 #include "skill/skip-proposal.h"
 
-static size_t select_unrated(void *work, size_t problem, size_t *coordinates) {
-  return ((skill_work *)work)->judge->spec.rated[problem]
-             ? 0
-             : select_member(work, problem, coordinates);
-}
-
-/* An unrated problem and its few solvers hold each other back, so where there
- * are many they take two extra turns. */
-static block_group *add_turns(const judge *data, const standard_turns *turns,
-                              block_group *next) {
-  const size_t problems = data->spec.count[PROBLEMS];
-  size_t unrated = 0;
-  for (size_t q = 0; q < problems; q++) unrated += !data->spec.rated[q];
-  for (int turn = 0; turn < 2 && unrated > problems / 20 && unrated < problems;
-       turn++) {
-    *next++ = turns->users;
-    *next = turns->problems;
-    next++->select = select_unrated;
-  }
-  return next;
+static double hyperprior(const prior_point *at) {
+  const judge *data = at->judge;
+  return normal_prior(at, data->mu_pf, 0, 1) +
+         half_normal_prior(at, data->s_pf, 1) +
+         half_normal_prior(at, data->usual_sigma, 1);
 }
 
 static const attempt_model SKIPPING = {.new_rows = skip_rows_new,
                                        .begin = skip_begin,
                                        .select = skip_select,
                                        .likelihood = skip_likelihood,
+                                       .hyperprior = hyperprior,
                                        .prior_in_row = skip_prior_in_row,
                                        .propose = propose_along_ridge,
-                                       .add_turns = add_turns,
                                        .cell_work = 1};
 
 const judge *skip_judge(const judge_spec *records, const skip_spec *spec) {

@@ -18,7 +18,7 @@ plain_record_chances <- function(p, options) {
   }
   rate <- exp(outer(p$popularity, p$activity, `+`)) * interest * reached
   z <- gap(p$accuracy %||% p$pf) / p$sigma
-  shown <- p$q_shown %||% (options$failures == "all")
+  shown <- p$shown %||% (options$failures == "all")
   list(
     rate = (rate + p$stray) * is.finite(p$popularity),
     solve = if (shown > 0) cdf(z) / (cdf(z) + shown * cdf(-z)) else 1 + 0 * z,
@@ -36,7 +36,16 @@ plain_popularity_cells <- function(p, fit) {
   terms
 }
 
-wall <- function(s, floor) -(floor / s)^8
+# The median of each log-normal scale, and the sd of its log.
+popularity_scales <- list(
+  s_pf = c(0.22, 0.3),
+  sigma = c(0.08, 0.4),
+  s_a = c(1, 0.4),
+  s_b = c(0.8, 0.4),
+  stray = c(exp(-7), 1),
+  s_try = c(0.1, 0.5),
+  shown = c(exp(-0.5), 0.75)
+)
 
 plain_popularity_prior <- function(p, centre) {
   normal <- function(x, mean, sd) sum(dnorm(x, mean, sd, log = TRUE))
@@ -55,14 +64,15 @@ plain_popularity_prior <- function(p, centre) {
       p$s_b
     ),
     normal(p$mu_a, -1, 2),
-    normal(c(p$slope, p$slope_a), 0, 3),
-    normal(c(p$s_a, p$s_b), 0, 1.5),
-    wall(c(p$s_a, p$s_b), 0.3),
-    wall(s_try, 0.035),
-    wall(p$s_pf, 0.08),
-    normal(s_try, 0, 0.25) - normal(s_try, 0, 1),
-    dlnorm(p$stray, -7, 1, log = TRUE),
-    if (!is.null(p$q_shown)) normal(p$s_try, 0, 1) + log(p$q_shown)
+    normal(c(p$slope, p$slope_a), 0, 2),
+    normal(p$mu_pf, centre, 0.3),
+    unlist(Map(
+      function(value, prior) dlnorm(c(value, 1)[1], log(prior[1]), prior[2], TRUE),
+      replace(p, "sigma", p$sigma0 %||% p$sigma)[names(popularity_scales)],
+      popularity_scales
+    )),
+    # The post's model has these instead.
+    -normal(c(p$mu_pf - centre, p$s_pf, p$sigma0 %||% p$sigma), 0, 1)
   )
 }
 
@@ -72,12 +82,11 @@ plain_popularity_density <- function(fit) {
   sizes <- vapply(fit$dims, prod, 0)
   sizes[c("d_true", "popularity")] <- c(sum(free), sum(fit$options$offered))
   owner <- factor(rep(names(sizes), sizes), names(sizes))
-  scales <- grep("^s_|^sigma|^stray", names(sizes), value = TRUE)
+  scales <- grep("^s_|^sigma|^stray|^shown", names(sizes), value = TRUE)
   function(upars) {
     p <- split(upars, owner)
-    jacobian <- sum(unlist(p[scales]), dlogis(c(0, p$q_shown), log = TRUE))
+    jacobian <- sum(unlist(p[scales]))
     p[scales] <- lapply(p[scales], exp)
-    p$q_shown <- if (!is.null(p$q_shown)) plogis(p$q_shown)
     p$d_true <- replace(label, free, p$d_true)
     p$popularity <- replace(
       0 * p$d_true - Inf,
@@ -92,37 +101,21 @@ plain_popularity_density <- function(fit) {
   }
 }
 
-walled_half_normal <- function(sd, floor) {
-  repeat {
-    s <- half_normal(sd)
-    if (log(runif(1)) < wall(s, floor)) {
-      return(s)
-    }
-  }
-}
-
 popularity_truth <- function(label, users, failures) {
   centre <- mean(label)
-  p <- list(
-    mu_pf = rnorm(1, centre),
-    s_pf = walled_half_normal(1, 0.08),
-    sigma = if (failures == "some") {
-      half_normal(1)
-    } else {
-      walled_half_normal(0.25, 0.035)
-    },
-    mu_a = rnorm(1, -1, 2),
-    slope_a = rnorm(1, 0, 3),
-    s_a = walled_half_normal(1.5, 0.3),
-    slope = rnorm(1, 0, 3),
-    s_b = walled_half_normal(1.5, 0.3),
-    stray = rlnorm(1, -7, 1),
-    d_true = rnorm(length(label), label, 0.1)
+  scales <- popularity_scales[seq_len(if (failures == "some") 7 else 5)]
+  p <- c(
+    lapply(scales, function(prior) rlnorm(1, log(prior[1]), prior[2])),
+    list(
+      mu_pf = rnorm(1, centre, 0.3),
+      mu_a = rnorm(1, -1, 2),
+      slope_a = rnorm(1, 0, 2),
+      slope = rnorm(1, 0, 2),
+      d_true = rnorm(length(label), label, 0.1)
+    )
   )
   p$pf <- rnorm(users, p$mu_pf, p$s_pf)
   if (failures == "some") {
-    p$s_try <- walled_half_normal(0.25, 0.035)
-    p$q_shown <- rbeta(1, 2, 1)
     p$accuracy <- rnorm(users, p$pf, 0.3 * p$s_pf)
   }
   form <- rnorm(users, p$pf, 0.3 * p$s_pf * (failures != "all"))

@@ -1,0 +1,192 @@
+#include "sampler/moments-chart.h"
+
+#include <stdlib.h>
+
+#include "math/matrix.h"
+#include "math/scalar.h"
+#include "runtime/host.h"
+
+typedef struct {
+  size_t members, traits, *coordinates;
+  matrix centred, residuals, pulls; /* a row a member, and a column a trait */
+} band;
+
+typedef struct {
+  double level;
+  size_t member;
+} ranked_member;
+
+struct moments_chart {
+  const collective_spec *spec;
+  band *bands;
+  size_t band_count, dim;
+  ranked_member *ranked;
+};
+
+/* A trait's moments are its mean, its log sd and then its slopes. */
+enum { MEAN, LOG_SD, SLOPES };
+
+static size_t moments_before(size_t trait) {
+  return trait * (trait + 3) / 2;
+}
+
+moments_chart *chart_new(const collective_spec *spec) {
+  size_t bands = 0, most = 0;
+  for (size_t c = 0; c < spec->cohort_count; c++) {
+    bands += spec->cohorts[c].bands;
+    most = larger(most, spec->cohorts[c].members);
+  }
+  moments_chart *self = NEW(moments_chart, 1);
+  *self = (moments_chart){spec, NEW(band, bands), 0, spec->scalar_count,
+                          NEW(ranked_member, most)};
+  for (const cohort *group = spec->cohorts;
+       group < spec->cohorts + spec->cohort_count; group++) {
+    for (size_t b = 0; b < group->bands; b++) {
+      const size_t members = (group->members + b) / group->bands,
+                   traits = group->traits;
+      self->bands[self->band_count++] = (band){members,
+                                               traits,
+                                               NEW(size_t, members * traits),
+                                               matrix_new(members, traits),
+                                               matrix_new(members, traits),
+                                               matrix_new(members, traits)};
+      self->dim += moments_before(traits);
+    }
+  }
+  return self;
+}
+
+static int by_level(const void *a, const void *b) {
+  const double gap =
+      ((const ranked_member *)a)->level - ((const ranked_member *)b)->level;
+  return (gap > 0) - (gap < 0);
+}
+
+void chart_choose_bands(moments_chart *self, const double *x) {
+  const band *own = self->bands;
+  for (size_t c = 0; c < self->spec->cohort_count; c++) {
+    const cohort *group = self->spec->cohorts + c;
+    ranked_member *next = self->ranked;
+    for (size_t n = 0; n < group->members; n++)
+      next[n] = (ranked_member){x[group->coordinates[n]], n};
+    if (group->bands > 1) qsort(next, group->members, sizeof *next, by_level);
+    for (size_t b = 0; b < group->bands; b++, next += own++->members) {
+      for (size_t i = 0; i < own->members * own->traits; i++)
+        own->coordinates[i] =
+            group->coordinates[i / own->members * group->members +
+                               next[i % own->members].member];
+    }
+  }
+}
+
+size_t chart_dim(const moments_chart *self) {
+  return self->dim;
+}
+
+static void gather_trait(const band *own, size_t trait, const double *from,
+                         double *to) {
+  const size_t *at = own->coordinates + trait * own->members;
+  for (size_t n = 0; n < own->members; n++) to[n] = from[at[n]];
+}
+
+/* Gram-Schmidt gives the slopes on the earlier residuals, and back substitution
+ * those on the earlier traits. */
+static void read_band(const band *own, const double *x, double *moments) {
+  const size_t count = own->members;
+  small_matrix loading;
+  for (size_t j = 0; j < own->traits; j++) {
+    double *left = column(&own->residuals, j),
+           *to = moments + moments_before(j);
+    gather_trait(own, j, x, left);
+    to[MEAN] = kernels()->centre(left, count);
+    for (size_t i = 0; i < j; i++) {
+      const double *earlier = column(&own->residuals, i);
+      loading.at[j][i] = kernels()->dot(left, earlier, count) / (double)count;
+      kernels()->add_scaled(left, -loading.at[j][i], earlier, count);
+    }
+    loading.at[j][j] = sqrt(kernels()->dot(left, left, count) / (double)count);
+    kernels()->multiply(left, 1 / loading.at[j][j], left, NULL, count);
+    to[LOG_SD] = log(loading.at[j][j]);
+    for (size_t i = j; i-- > 0;) {
+      double rest = loading.at[j][i];
+      for (size_t k = i + 1; k < j; k++)
+        rest -= to[SLOPES + k] * loading.at[k][i];
+      to[SLOPES + i] = rest / loading.at[i][i];
+    }
+  }
+}
+
+static void place_band(const band *own, const double *moments, double *x) {
+  const size_t count = own->members, *at = own->coordinates;
+  for (size_t j = 0; j < own->traits; j++, at += count) {
+    const double *from = moments + moments_before(j);
+    double *centred = column(&own->centred, j);
+    kernels()->multiply(centred, exp(from[LOG_SD]), column(&own->residuals, j),
+                        NULL, count);
+    for (size_t i = 0; i < j; i++)
+      kernels()->add_scaled(centred, from[SLOPES + i], column(&own->centred, i),
+                            count);
+    for (size_t n = 0; n < count; n++) x[at[n]] = from[MEAN] + centred[n];
+  }
+}
+
+/* A trait's sd scales its residuals, which lie in a space of one dimension less
+ * than the members for the mean and for each earlier trait. It also scales what
+ * one slope of each later trait does. */
+static double pull_back_band(const band *own, const double *moments,
+                             const double *by_x, double *by_moments) {
+  const size_t count = own->members;
+  double log_jacobian = 0;
+  for (size_t j = own->traits; j-- > 0;) {
+    const double log_sd = moments[moments_before(j) + LOG_SD],
+                 power = (double)(count + own->traits - 2 - 2 * j);
+    double *pull = column(&own->pulls, j), *to = by_moments + moments_before(j);
+    gather_trait(own, j, by_x, pull);
+    to[MEAN] = (double)count * kernels()->centre(pull, count);
+    for (size_t k = j + 1; k < own->traits; k++)
+      kernels()->add_scaled(pull, moments[moments_before(k) + SLOPES + j],
+                            column(&own->pulls, k), count);
+    to[LOG_SD] =
+        power +
+        exp(log_sd) * kernels()->dot(pull, column(&own->residuals, j), count);
+    for (size_t i = 0; i < j; i++)
+      to[SLOPES + i] = kernels()->dot(pull, column(&own->centred, i), count);
+    log_jacobian += power * log_sd;
+  }
+  return log_jacobian;
+}
+
+void chart_read(moments_chart *self, const double *x, double *moments) {
+  const collective_spec *spec = self->spec;
+  for (size_t c = 0; c < self->band_count; c++) {
+    read_band(self->bands + c, x, moments);
+    moments += moments_before(self->bands[c].traits);
+  }
+  for (size_t i = 0; i < spec->scalar_count; i++)
+    moments[i] = x[spec->scalars[i]];
+}
+
+void chart_place(moments_chart *self, const double *moments, double *x) {
+  const collective_spec *spec = self->spec;
+  for (size_t c = 0; c < self->band_count; c++) {
+    place_band(self->bands + c, moments, x);
+    moments += moments_before(self->bands[c].traits);
+  }
+  for (size_t i = 0; i < spec->scalar_count; i++)
+    x[spec->scalars[i]] = moments[i];
+}
+
+double chart_pull_back(const moments_chart *self, const double *moments,
+                       const double *by_x, double *by_moments) {
+  const collective_spec *spec = self->spec;
+  double log_jacobian = 0;
+  size_t at = 0;
+  for (size_t c = 0; c < self->band_count; c++) {
+    log_jacobian +=
+        pull_back_band(self->bands + c, moments + at, by_x, by_moments + at);
+    at += moments_before(self->bands[c].traits);
+  }
+  for (size_t i = 0; i < spec->scalar_count; i++)
+    by_moments[at + i] = by_x[spec->scalars[i]];
+  return log_jacobian;
+}

@@ -1,0 +1,56 @@
+#include "skill/cohorts.h"
+
+#include "runtime/host.h"
+
+enum { FEWEST_MEMBERS = 6, MOST_BANDS = 4, PROBLEMS_A_BAND = 40 };
+
+static size_t coordinate(const judge *data, int side, size_t trait,
+                         size_t member) {
+  return data->coordinate_of[data->traits[side].at[trait] + member];
+}
+
+/* Whether the member's free traits are just those from `first` on. */
+static bool is_free_from(const judge *data, int side, size_t first,
+                         size_t member) {
+  bool holds = true;
+  for (size_t trait = 0; trait < data->traits[side].count; trait++)
+    holds &= (coordinate(data, side, trait, member) == NO_COORDINATE) ==
+             (trait < first);
+  return holds;
+}
+
+/* Beyond most users' reach, a problem that is harder and more popular looks
+ * much the same, so hard problems must be free to move apart from easy ones. */
+static void add_cohort(const judge *data, int side, size_t first,
+                       collective_spec *spec) {
+  const size_t count = data->spec.count[side],
+               traits = data->traits[side].count - first;
+  size_t members = 0;
+  for (size_t i = 0; i < count; i++)
+    members += is_free_from(data, side, first, i);
+  if (members < FEWEST_MEMBERS) return;
+  size_t *at = NEW(size_t, members * traits);
+  const size_t bands =
+      side == USERS ? 1 : smaller(MOST_BANDS, members / PROBLEMS_A_BAND + 1);
+  spec->cohorts[spec->cohort_count++] = (cohort){members, traits, bands, at};
+  for (size_t trait = first; trait < first + traits; trait++) {
+    for (size_t i = 0; i < count; i++) {
+      if (is_free_from(data, side, first, i))
+        *at++ = coordinate(data, side, trait, i);
+    }
+  }
+}
+
+static void add_scalars(const small_set *block, collective_spec *spec) {
+  for (size_t i = 0; i < block->count; i++)
+    spec->scalars[spec->scalar_count++] = block->at[i];
+}
+
+void find_cohorts(const judge *data, collective_spec *spec) {
+  add_cohort(data, USERS, 0, spec);
+  add_cohort(data, PROBLEMS, 0, spec);
+  add_cohort(data, PROBLEMS, 1, spec);
+  for (size_t i = 0; i < data->population_count; i++)
+    add_scalars(data->populations + i, spec);
+  add_scalars(&data->shared, spec);
+}
