@@ -2,7 +2,8 @@
 #'
 #' Shows which of a user's results matter most, in words that a student can
 #' follow. Each result is taken away in turn, as if the problem had not been on
-#' offer, and the skill is worked out again as [score_users()] would.
+#' offer, and the skill is worked out again as [score_users()] would. In a fit
+#' with a `period`, these are the results of the user's latest period.
 #'
 #' @param fit A fit from [fit_skill()].
 #' @param user String: one of its users.
@@ -20,14 +21,15 @@
 #' explain_user(fit, ranking(fit)$user[1])
 explain_user <- function(fit, user, n = 5) {
   fit <- check_fit(fit, "skill_fit")
-  refuse_periods(fit)
   n <- check_count(n)
-  at <- find_members(user, fit$data, "user")
+  periods <- fit$options$periods
+  data <- periods$judge %||% fit$data
+  at <- find_members(user, data, "user")
   if (length(at) != 1) {
     refuse(user, "user", "one user")
   }
-  data <- fit$data
-  cells <- data$cells[data$cells$user == at, ]
+  row <- if (is.null(periods)) at else rows_at(periods, NULL)[at]
+  cells <- fit$data$cells[fit$data$cells$user %in% row, ]
   tried <- cells[!is.na(cells$solved), ]
   if (nrow(tried) == 0) {
     fail("{.val {user}} has no results, so there is nothing to explain.")
@@ -80,6 +82,7 @@ scores_without <- function(fit, cells, problems) {
   } else {
     copies
   }
+  data$past <- if (has_periods(fit)) past_of_row(fit, cells$user[1])
   score_judge(fit, data)
 }
 

@@ -2,23 +2,33 @@
 # for which problems. Left unexplained, skill and difficulty would drift into
 # measuring it. So it is estimated first, and held: see src/skill/interests.h.
 
-interest_count <- 16L
+interest_counts <- c(2L, 4L, 8L, 16L)
 level_bands <- 8L
 
 # Interests are kept if they raise a held-out cell's log chance by this much.
 least_interest_gain <- 0.03
 
 # A matrix for the `users` and one for the `problems`, with a row an interest.
+# Their number doubles for as long as that predicts held-out cells better.
 find_interests <- function(data) {
-  spec <- interest_spec(data, interest_count)
-  found <- if (length(spec$user) >= 2000) {
-    .Call(ffi_find_interests, c(spec, rough_bands(data, spec)))
+  spec <- interest_spec(data, 1L)
+  best <- lapply(spec[c("users", "problems")], matrix, data = 1, nrow = 1)
+  if (length(spec$user) < 2000) {
+    return(best)
   }
-  if (isTRUE(found$gain > least_interest_gain)) {
-    found[c("users", "problems")]
-  } else {
-    lapply(spec[c("users", "problems")], matrix, data = 1, nrow = 1)
+  spec <- c(spec, rough_bands(data, spec))
+  gain <- -Inf
+  for (count in interest_counts) {
+    found <- .Call(ffi_find_interests, replace(spec, "interests", count))
+    if (!isTRUE(found$gain > gain)) {
+      break
+    }
+    gain <- found$gain
+    if (gain > least_interest_gain) {
+      best <- found[c("users", "problems")]
+    }
   }
+  best
 }
 
 user_interests <- function(data, mix) {

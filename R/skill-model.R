@@ -133,7 +133,7 @@ overview.skill_fit <- function(fit) {
         "difficulties()."
       )
     ),
-    sampler = "HMC by blocks, with exact moves of the whole scale",
+    sampler = "HMC by blocks, with moves of the whole scale",
     pars = names(fit$dims)[lengths(fit$dims) == 0]
   )
 }

@@ -88,11 +88,7 @@ split_by_period <- function(data, period) {
 with_periods <- function(options, timed) {
   options$periods <- timed$periods
   period <- timed$periods$period
-  if (
-    !is.null(timed) &&
-
-      length(unique(period)) <= 60
-  ) {
+  if (!is.null(timed) && length(unique(period)) <= 60) {
     options$mix <- period_interests(timed$data, period) %||% options$mix
   }
   options
@@ -197,13 +193,4 @@ fit_at <- function(fit, at = NULL) {
   fit$options$periods <- NULL
   fit$options$is_snapshot <- TRUE
   seal(fit)
-}
-
-refuse_periods <- function(fit) {
-  if (has_periods(fit)) {
-    fail(
-      "That is for a fit with no {.arg period}. Use
-       {.code update(fit, period = NULL)}."
-    )
-  }
 }

@@ -38,3 +38,24 @@ on_reported_scale <- function(fit, levels, draws) {
   (centre + spread * (levels - moments[1, at]) / moments[2, at]) *
     fit$data$scale
 }
+
+# Without labels, nothing stops the scale from measuring when people were active
+# or what they like. The sign of that is that hard problems are not the rare ones.
+#' @export
+cautions.skill_fit <- function(fit) {
+  if (!all(is.na(fit$data$label)) || "d_true" %in% fit$dropped) {
+    return(NULL)
+  }
+  solvers <- solve_counts(fit$data)$problems
+  difficulty <- stored_summary(fit, "d_true")[, "mean"]
+  agreement <- suppressWarnings(stats::cor(
+    difficulty[solvers > 0],
+    solvers[solvers > 0],
+    method = "spearman"
+  ))
+  if (isTRUE(agreement > -0.6)) {
+    "This log cannot be ranked without labels: the problems that the fit finds
+     hard are not those that few solved, so its scale may measure era or topic.
+     Give some problems a difficulty."
+  }
+}

@@ -7,7 +7,8 @@
 #' @param fit A fit from [fit_skill()].
 #' @param solves The new users' solves: a judge, or anything that [skill_data()]
 #'   takes. Problems that the fit does not have are reported and left out.
-#'   The results of a user whom the fit knows are added to their history. For an
+#'   The results of a user whom the fit knows are added to their history. In a
+#'   fit with a `period`, they all count as the period after its last. For an
 #'   exam, give what [exam_data()] takes; everyone is then new.
 #' @param ... Other arguments of [skill_data()], by name.
 #' @return Rows like [ranking()]'s. A rank is the place that the user would take
@@ -18,10 +19,11 @@
 #' score_users(fit, data.frame(user = "new", problem = c("p01", "p02", "p09")))
 score_users <- function(fit, solves, ...) {
   fit <- check_fit(fit, "skill_fit")
-  refuse_periods(fit)
   note_approximate(fit)
   data <- if (is_exam_fit(fit)) {
     new_examinees(fit, solves, ...)
+  } else if (has_periods(fit)) {
+    as_next_period(fit, newcomer_judge(fit, solves, ...))
   } else {
     with_history(fit, newcomer_judge(fit, solves, ...))
   }
@@ -31,6 +33,8 @@ score_users <- function(fit, solves, ...) {
 score_judge <- function(fit, data) {
   points <- if (is_exam_fit(fit)) {
     list(pf = examinee_points(fit, data))
+  } else if (has_periods(fit)) {
+    next_period_points(fit, data)
   } else {
     newcomer_points(fit, with_users(fit, data))
   }
@@ -38,6 +42,7 @@ score_judge <- function(fit, data) {
     describe_draws(on_reported_scale(fit, points$pf, points$draws)),
     "skill"
   )
+  fit <- fit_at(fit)
   others <- user_table(fit, NULL)
   place <- function(skill) {
     was <- replace(others$skill, is.na(others$rank), NA)[match(
@@ -48,7 +53,7 @@ score_judge <- function(fit, data) {
       findInterval(-skill, sort(-others$skill[!is.na(others$rank)])) -
       (!is.na(was) & was >= skill & !is_exam_fit(fit))
   }
-  solved <- solve_counts(data)$users
+  solved <- solve_counts(data)$users + (data$past$solved %||% 0L)
   ranked <- ifelse(solved >= usual_min_solved(fit), 1L, NA)
   data.frame(
     rank = ranked * place(skills$skill),
@@ -137,8 +142,9 @@ with_users <- function(fit, data) {
 }
 
 # For each of the users' parameters, a matrix with a column a user and a row a
-# point of their posterior. `draws` has the fit's draw behind each row.
-newcomer_points <- function(fit, newcomers, each = 32L) {
+# point of their posterior. `draws` has the fit's draw behind each row. Skills
+# that are not scored are `held` at those of these rows of the fit.
+newcomer_points <- function(fit, newcomers, held = NULL, each = 32L) {
   draws <- spread_draws(fit, 64)
   users <- length(newcomers$data$users)
   own <- intersect(
@@ -146,7 +152,9 @@ newcomer_points <- function(fit, newcomers, each = 32L) {
     c("pf", "q_skip", "activity", "reach", "accuracy")
   )
   frozen <- unlist(lapply(names(fit$dims), function(name) {
-    if (name %in% own) {
+    if (name == "pf" && !is.null(held)) {
+      draws_of(fit, name, held, draws)
+    } else if (name %in% own) {
       numeric(length(draws) * users)
     } else {
       draws_of(fit, name, TRUE, draws)

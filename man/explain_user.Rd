@@ -30,7 +30,8 @@ least likely results are examined.
 \description{
 Shows which of a user's results matter most, in words that a student can
 follow. Each result is taken away in turn, as if the problem had not been on
-offer, and the skill is worked out again as \code{\link[=score_users]{score_users()}} would.
+offer, and the skill is worked out again as \code{\link[=score_users]{score_users()}} would. In a fit
+with a \code{period}, these are the results of the user's latest period.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 60, problems = 40))

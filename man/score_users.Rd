@@ -11,7 +11,8 @@ score_users(fit, solves, ...)
 
 \item{solves}{The new users' solves: a judge, or anything that \code{\link[=skill_data]{skill_data()}}
 takes. Problems that the fit does not have are reported and left out.
-The results of a user whom the fit knows are added to their history. For an
+The results of a user whom the fit knows are added to their history. In a
+fit with a \code{period}, they all count as the period after its last. For an
 exam, give what \code{\link[=exam_data]{exam_data()}} takes; everyone is then new.}
 
 \item{...}{Other arguments of \code{\link[=skill_data]{skill_data()}}, by name.}

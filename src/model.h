@@ -12,7 +12,7 @@
  * values of the parameters, one after another, each in column-major order.
  * `work` is one thread's scratch space, made by `new_work`. */
 
-enum { MAX_RANK = 3, MAX_PARAMETERS = 20, MAX_BLOCK_DIM = SMALL_DIM };
+enum { MAX_RANK = 3, MAX_PARAMETERS = 24, MAX_BLOCK_DIM = SMALL_DIM };
 
 typedef struct {
   const char *name;
@@ -65,6 +65,7 @@ typedef struct {
   size_t members, traits;
   size_t bands;              /* of its first trait, which may move apart */
   const size_t *coordinates; /* each trait's, for every member in turn */
+  const double *covariate; /* optional: a known number that traits may follow */
 } cohort;
 
 enum { MAX_COHORTS = 3, MAX_SCALARS = 16, PASSES = 2 };

@@ -46,4 +46,5 @@ model {
   s_a ~ lognormal(0, 0.4);
   s_b ~ lognormal(log(0.8), 0.4);
   log_stray ~ normal(-7, 1);
+  target += -(0.05 / sigma) ^ 4;
 }

@@ -1,5 +1,6 @@
 #include "math/interpolate.h"
 
+#include <float.h>
 #include <math.h>
 
 /* One over the product of a node's distances from the others. */
@@ -53,6 +54,7 @@ size_t stencil_weights(double position, double *weights) {
  * holds them exactly and they do not move with the ends of the range. */
 bool lay_nodes(even_nodes *self, const float *points, size_t count,
                double spacing, size_t capacity, float *places) {
+  if (!(spacing < FLT_MAX / (double)capacity)) return false;
   int exponent;
   const double fraction = frexp(spacing, &exponent);
   self->spacing = ldexp(floor(fraction * 256), exponent - 8);

@@ -4,11 +4,13 @@
 
 #include "math/matrix.h"
 #include "math/scalar.h"
+#include "math/vector.h"
 #include "runtime/host.h"
 
+/* Any covariate is the first of the `columns`, and the traits follow. */
 typedef struct {
-  size_t members, traits, *coordinates;
-  matrix centred, residuals, pulls; /* a row a member, and a column a trait */
+  size_t members, first_trait, columns, *coordinates;
+  matrix centred, residuals, pulls;
 } band;
 
 typedef struct {
@@ -26,8 +28,46 @@ struct moments_chart {
 /* A trait's moments are its mean, its log sd and then its slopes. */
 enum { MEAN, LOG_SD, SLOPES };
 
-static size_t moments_before(size_t trait) {
-  return trait * (trait + 3) / 2;
+static size_t moments_before(const band *own, size_t column_index) {
+  return column_index * (column_index + 3) / 2 - SLOPES * own->first_trait;
+}
+
+static size_t moments_of(const band *own) {
+  return moments_before(own, own->columns);
+}
+
+static const size_t *coordinates_of(const band *own, size_t column_index) {
+  return own->coordinates + (column_index - own->first_trait) * own->members;
+}
+
+static band band_new(const cohort *group, size_t members) {
+  const size_t first = group->covariate != NULL,
+               columns = first + group->traits;
+  return (band){members,
+                first,
+                columns,
+                NEW(size_t, members * group->traits),
+                matrix_new(members, columns),
+                matrix_new(members, columns),
+                matrix_new(members, columns)};
+}
+
+/* Returns the sd. */
+static double standardise(double *centred, size_t count) {
+  const double sd =
+      sqrt(kernels()->dot(centred, centred, count) / (double)count);
+  kernels()->multiply(centred, 1 / sd, centred, NULL, count);
+  return sd;
+}
+
+static void read_covariate(const band *own, const double *covariate,
+                           const ranked_member *ranked) {
+  double *values = column(&own->residuals, 0);
+  for (size_t n = 0; n < own->members; n++)
+    values[n] = covariate[ranked[n].member];
+  kernels()->centre(values, own->members);
+  standardise(values, own->members);
+  copy_vector(column(&own->centred, 0), values, own->members);
 }
 
 moments_chart *chart_new(const collective_spec *spec) {
@@ -42,15 +82,9 @@ moments_chart *chart_new(const collective_spec *spec) {
   for (const cohort *group = spec->cohorts;
        group < spec->cohorts + spec->cohort_count; group++) {
     for (size_t b = 0; b < group->bands; b++) {
-      const size_t members = (group->members + b) / group->bands,
-                   traits = group->traits;
-      self->bands[self->band_count++] = (band){members,
-                                               traits,
-                                               NEW(size_t, members * traits),
-                                               matrix_new(members, traits),
-                                               matrix_new(members, traits),
-                                               matrix_new(members, traits)};
-      self->dim += moments_before(traits);
+      band *own = self->bands + self->band_count++;
+      *own = band_new(group, (group->members + b) / group->bands);
+      self->dim += moments_of(own);
     }
   }
   return self;
@@ -71,7 +105,8 @@ void chart_choose_bands(moments_chart *self, const double *x) {
       next[n] = (ranked_member){x[group->coordinates[n]], n};
     if (group->bands > 1) qsort(next, group->members, sizeof *next, by_level);
     for (size_t b = 0; b < group->bands; b++, next += own++->members) {
-      for (size_t i = 0; i < own->members * own->traits; i++)
+      if (group->covariate) read_covariate(own, group->covariate, next);
+      for (size_t i = 0; i < own->members * group->traits; i++)
         own->coordinates[i] =
             group->coordinates[i / own->members * group->members +
                                next[i % own->members].member];
@@ -85,7 +120,7 @@ size_t chart_dim(const moments_chart *self) {
 
 static void gather_trait(const band *own, size_t trait, const double *from,
                          double *to) {
-  const size_t *at = own->coordinates + trait * own->members;
+  const size_t *at = coordinates_of(own, trait);
   for (size_t n = 0; n < own->members; n++) to[n] = from[at[n]];
 }
 
@@ -93,33 +128,32 @@ static void gather_trait(const band *own, size_t trait, const double *from,
  * those on the earlier traits. */
 static void read_band(const band *own, const double *x, double *moments) {
   const size_t count = own->members;
-  small_matrix loading;
-  for (size_t j = 0; j < own->traits; j++) {
+  double loading[MAX_BLOCK_DIM + 1][MAX_BLOCK_DIM + 1] = {{1}};
+  for (size_t j = own->first_trait; j < own->columns; j++) {
     double *left = column(&own->residuals, j),
-           *to = moments + moments_before(j);
+           *to = moments + moments_before(own, j);
     gather_trait(own, j, x, left);
     to[MEAN] = kernels()->centre(left, count);
     for (size_t i = 0; i < j; i++) {
       const double *earlier = column(&own->residuals, i);
-      loading.at[j][i] = kernels()->dot(left, earlier, count) / (double)count;
-      kernels()->add_scaled(left, -loading.at[j][i], earlier, count);
+      loading[j][i] = kernels()->dot(left, earlier, count) / (double)count;
+      kernels()->add_scaled(left, -loading[j][i], earlier, count);
     }
-    loading.at[j][j] = sqrt(kernels()->dot(left, left, count) / (double)count);
-    kernels()->multiply(left, 1 / loading.at[j][j], left, NULL, count);
-    to[LOG_SD] = log(loading.at[j][j]);
+    loading[j][j] = standardise(left, count);
+    to[LOG_SD] = log(loading[j][j]);
     for (size_t i = j; i-- > 0;) {
-      double rest = loading.at[j][i];
-      for (size_t k = i + 1; k < j; k++)
-        rest -= to[SLOPES + k] * loading.at[k][i];
-      to[SLOPES + i] = rest / loading.at[i][i];
+      double rest = loading[j][i];
+      for (size_t k = i + 1; k < j; k++) rest -= to[SLOPES + k] * loading[k][i];
+      to[SLOPES + i] = rest / loading[i][i];
     }
   }
 }
 
 static void place_band(const band *own, const double *moments, double *x) {
-  const size_t count = own->members, *at = own->coordinates;
-  for (size_t j = 0; j < own->traits; j++, at += count) {
-    const double *from = moments + moments_before(j);
+  const size_t count = own->members;
+  for (size_t j = own->first_trait; j < own->columns; j++) {
+    const size_t *at = coordinates_of(own, j);
+    const double *from = moments + moments_before(own, j);
     double *centred = column(&own->centred, j);
     kernels()->multiply(centred, exp(from[LOG_SD]), column(&own->residuals, j),
                         NULL, count);
@@ -137,14 +171,15 @@ static double pull_back_band(const band *own, const double *moments,
                              const double *by_x, double *by_moments) {
   const size_t count = own->members;
   double log_jacobian = 0;
-  for (size_t j = own->traits; j-- > 0;) {
-    const double log_sd = moments[moments_before(j) + LOG_SD],
-                 power = (double)(count + own->traits - 2 - 2 * j);
-    double *pull = column(&own->pulls, j), *to = by_moments + moments_before(j);
+  for (size_t j = own->columns; j-- > own->first_trait;) {
+    const double log_sd = moments[moments_before(own, j) + LOG_SD],
+                 power = (double)(count + own->columns - 2 - 2 * j);
+    double *pull = column(&own->pulls, j),
+           *to = by_moments + moments_before(own, j);
     gather_trait(own, j, by_x, pull);
     to[MEAN] = (double)count * kernels()->centre(pull, count);
-    for (size_t k = j + 1; k < own->traits; k++)
-      kernels()->add_scaled(pull, moments[moments_before(k) + SLOPES + j],
+    for (size_t k = j + 1; k < own->columns; k++)
+      kernels()->add_scaled(pull, moments[moments_before(own, k) + SLOPES + j],
                             column(&own->pulls, k), count);
     to[LOG_SD] =
         power +
@@ -160,7 +195,7 @@ void chart_read(moments_chart *self, const double *x, double *moments) {
   const collective_spec *spec = self->spec;
   for (size_t c = 0; c < self->band_count; c++) {
     read_band(self->bands + c, x, moments);
-    moments += moments_before(self->bands[c].traits);
+    moments += moments_of(self->bands + c);
   }
   for (size_t i = 0; i < spec->scalar_count; i++)
     moments[i] = x[spec->scalars[i]];
@@ -170,7 +205,7 @@ void chart_place(moments_chart *self, const double *moments, double *x) {
   const collective_spec *spec = self->spec;
   for (size_t c = 0; c < self->band_count; c++) {
     place_band(self->bands + c, moments, x);
-    moments += moments_before(self->bands[c].traits);
+    moments += moments_of(self->bands + c);
   }
   for (size_t i = 0; i < spec->scalar_count; i++)
     x[spec->scalars[i]] = moments[i];
@@ -184,7 +219,7 @@ double chart_pull_back(const moments_chart *self, const double *moments,
   for (size_t c = 0; c < self->band_count; c++) {
     log_jacobian +=
         pull_back_band(self->bands + c, moments + at, by_x, by_moments + at);
-    at += moments_before(self->bands[c].traits);
+    at += moments_of(self->bands + c);
   }
   for (size_t i = 0; i < spec->scalar_count; i++)
     by_moments[at + i] = by_x[spec->scalars[i]];

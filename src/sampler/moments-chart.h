@@ -3,10 +3,10 @@
 
 #include "model.h"
 
-/* Coordinates for moving whole cohorts. Each trait is regressed on the earlier
- * ones, over each band of a cohort. Its mean, its slopes and the log of its
- * residuals' sd are the `moments`, and the standardised residuals are held
- * still. The scalars follow as they are. */
+/* Coordinates for moving whole cohorts. Each trait is regressed on any
+ * covariate and on the earlier ones, over each band of a cohort. Its mean, its
+ * slopes and the log of its residuals' sd are the `moments`, and the
+ * standardised residuals are held still. The scalars follow as they are. */
 typedef struct moments_chart moments_chart;
 
 moments_chart *chart_new(const collective_spec *spec);

@@ -2,7 +2,7 @@
 
 #include "runtime/host.h"
 
-enum { FEWEST_MEMBERS = 6, MOST_BANDS = 4, PROBLEMS_A_BAND = 40 };
+enum { FEWEST_MEMBERS = 8, MOST_BANDS = 4, PROBLEMS_A_BAND = 40 };
 
 static size_t coordinate(const judge *data, int side, size_t trait,
                          size_t member) {
@@ -19,6 +19,14 @@ static bool is_free_from(const judge *data, int side, size_t first,
   return holds;
 }
 
+/* Lets all users' skills tilt over time. */
+static const double *periods_since_start(const judge_spec *spec) {
+  double *time = spec->gap ? NEW(double, spec->count[USERS]) : NULL;
+  for (size_t n = 1; time && n < spec->count[USERS]; n++)
+    time[n] = spec->gap[n] > 0 ? time[n - 1] + spec->gap[n] : 0;
+  return time;
+}
+
 /* Beyond most users' reach, a problem that is harder and more popular looks
  * much the same, so hard problems must be free to move apart from easy ones. */
 static void add_cohort(const judge *data, int side, size_t first,
@@ -32,7 +40,9 @@ static void add_cohort(const judge *data, int side, size_t first,
   size_t *at = NEW(size_t, members * traits);
   const size_t bands =
       side == USERS ? 1 : smaller(MOST_BANDS, members / PROBLEMS_A_BAND + 1);
-  spec->cohorts[spec->cohort_count++] = (cohort){members, traits, bands, at};
+  spec->cohorts[spec->cohort_count++] =
+      (cohort){members, traits, bands, at,
+               side == USERS ? periods_since_start(&data->spec) : NULL};
   for (size_t trait = first; trait < first + traits; trait++) {
     for (size_t i = 0; i < count; i++) {
       if (is_free_from(data, side, first, i))

@@ -12,8 +12,8 @@ enum {
   BALANCING_STEPS = 3
 };
 
-/* Each mix is shrunk towards the shares by this many cells. */
-static const double PRIOR_CELLS = 2;
+/* Each mix is shrunk towards the shares by this many cells an interest. */
+static const double PRIOR_CELLS = 0.3;
 
 typedef struct {
   const interest_spec *spec;
@@ -75,7 +75,8 @@ static void maximise(const interest_fit *self, int side) {
   for (size_t i = 0; i < self->spec->count[side] * size; i += size) {
     double *mix = self->mix[side] + i;
     for (size_t k = 0; k < size; k++)
-      mix[k] = mix[k] * self->sums[side][i + k] + PRIOR_CELLS * self->share[k];
+      mix[k] = mix[k] * self->sums[side][i + k] +
+               PRIOR_CELLS * (double)size * self->share[k];
     normalise(mix, size);
   }
 }

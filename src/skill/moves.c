@@ -2,6 +2,8 @@
 
 #include "math/slice.h"
 #include "math/vector.h"
+#include "runtime/host.h"
+#include "skill/prior.h"
 #include "skill/walk.h"
 
 /* Each move slice-samples how far to go along a group of maps, from the density
@@ -9,7 +11,7 @@
  * which leaves the posterior invariant. Whether a move runs never depends on x.
  */
 
-static const double FEW_USERS = 10, FEW_CELLS = 4;
+static const double FEW_USERS = 10, ROWS_CHANCE = 0.25;
 
 /* A one-parameter group of maps of `x`, each of which returns its log Jacobian.
  * The slice is `width` over the root of the number of members of `side` wide.
@@ -125,23 +127,44 @@ static void move_populations(skill_work *work, rng *random, double *x) {
          x);
 }
 
-/* So do the steps of a walk and their sd, the more so the fewer cells a row
- * has.
- */
-static void move_walk(skill_work *work, rng *random, double *x) {
+static double user_density(skill_work *work, size_t first, size_t end,
+                           const double *x) {
+  const prior_point at = {work->judge, x, work->scale, work->unused_gradient};
+  return some_rows(work, first, end, x, at.gradient) +
+         members_prior(&at, USERS, first, end);
+}
+
+/* A user's rows hold one another in place, so all are shifted at once. The
+ * proposal is symmetric, at a scale that it leaves alone. */
+static void shift_users(skill_work *work, rng *random, double *x) {
   const judge *data = work->judge;
-  const double rows = (double)data->spec.count[USERS],
-               vagueness = square(FEW_CELLS * rows / (double)data->spec.cells);
+  begin_side(work, USERS, x);
+  for (size_t first = 0, end;
+       first < data->spec.count[USERS] && !stop_requested(); first = end) {
+    end = end_of_user(&data->spec, first);
+    if (end - first < 2) continue;
+    const double before = user_density(work, first, end, x),
+                 change = work->scale[data->s_pf] *
+                          exp(-2 * rng_uniform(random)) *
+                          (rng_uniform(random) < 0.5 ? -1 : 1);
+    shift_rows(data, first, end, change, x);
+    if (!(rng_uniform(random) <
+          accept_chance(user_density(work, first, end, x) - before)))
+      shift_rows(data, first, end, -change, x);
+  }
+}
+
+/* The steps of a walk and their sd form a funnel too. */
+static void move_walk(skill_work *work, rng *random, double *x) {
+  shift_users(work, random, x);
   double known = NAN;
   /* Where a row has a reach, its skill is in no cell. */
-  if (data->traits[USERS].count > 2)
+  if (work->judge->traits[USERS].count > 2)
     travel(work, (group_move){spread_steps, 16, USERS, false}, random, &known,
            x);
-  if (!(rng_uniform(random) < fmax(FEW_USERS / rows, fmin(vagueness, 0.3))))
-    return;
+  if (!(rng_uniform(random) < ROWS_CHANCE)) return;
   known = NAN;
   travel(work, (group_move){spread_rows, 16, USERS, true}, random, &known, x);
-  travel(work, (group_move){tilt_rows, 1, USERS, true}, random, &known, x);
 }
 
 void move_along_groups(void *context, rng *random, double *x) {

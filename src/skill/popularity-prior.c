@@ -77,19 +77,29 @@ double popularity_members_prior(const prior_point *at, int side, size_t first,
   return (side == USERS ? users : popularities)(at, first, end);
 }
 
+/* A smooth wall. Where students work up a list and stop, s_try would otherwise
+ * fall until each reach sat between cliffs, which gains nothing and mixes
+ * badly. */
+static double kept_above(const prior_point *at, size_t coordinate,
+                         double floor) {
+  const double excess = square(square(floor / at->scale[coordinate]));
+  at->gradient[coordinate] += 4 * excess;
+  return -excess;
+}
+
 /* A scale's coordinate is its log, so its prior is log-normal. */
 double popularity_hyperprior(const prior_point *at) {
   const judge *data = at->judge;
   const popularity_model *own = data->own;
-  const double total = normal_prior(at, data->mu_pf, 0, 0.3) +
-                       normal_prior(at, data->s_pf, log(0.22), 0.3) +
-                       normal_prior(at, data->usual_sigma, log(0.08), 0.4) +
-                       normal_prior(at, own->mu_a, -1, 2) +
-                       normal_prior(at, own->slope_a, 0, 2) +
-                       normal_prior(at, own->s_a, 0, 0.4) +
-                       normal_prior(at, own->slope, 0, 2) +
-                       normal_prior(at, own->s_b, log(0.8), 0.4) +
-                       normal_prior(at, own->stray, -7, 1);
+  const double total =
+      normal_prior(at, data->mu_pf, 0, 0.3) +
+      normal_prior(at, data->s_pf, log(0.22), 0.3) +
+      normal_prior(at, data->usual_sigma, log(0.08), 0.4) +
+      normal_prior(at, own->mu_a, -1, 2) +
+      normal_prior(at, own->slope_a, 0, 2) +
+      normal_prior(at, own->s_a, 0, 0.4) + normal_prior(at, own->slope, 0, 2) +
+      normal_prior(at, own->s_b, log(0.8), 0.4) +
+      normal_prior(at, own->stray, -7, 1) + kept_above(at, own->s_try, 0.05);
   if (own->spec.failures != SOME_FAILURES) return total;
   return total + normal_prior(at, own->shown, -0.5, 0.75) +
          normal_prior(at, own->s_try, log(0.1), 0.5);

@@ -30,6 +30,7 @@ static void score_draw(void *context, size_t draw, size_t worker) {
   judge_unconstrain(data, job->frozen->values + draw, draws, block.x);
   begin_side(own->work, USERS, block.x);
   for (size_t n = 0; n < users && !stop_requested(); n++) {
+    if (data->spec.gap && n + 1 < users && data->spec.gap[n + 1] > 0) continue;
     block.dim = select_member(own->work, n, block.coordinates);
     for (size_t j = 0; j < block.dim; j++)
       block.x[block.coordinates[j]] = data->guess[block.coordinates[j]];

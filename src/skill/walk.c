@@ -27,42 +27,46 @@ static void move_row(const judge *data, size_t n, double change, bool carries,
   }
 }
 
-/* About each user's mean, the trend gains `tilt` and the rest is multiplied. */
-static double reshape(const judge *data, double tilt, double log_factor,
-                      bool carries, double *x) {
+size_t end_of_user(const judge_spec *spec, size_t first) {
+  size_t end = first + 1;
+  while (end < spec->count[USERS] && spec->gap[end] > 0) end++;
+  return end;
+}
+
+void shift_rows(const judge *data, size_t first, size_t end, double change,
+                double *x) {
+  for (size_t n = first; n < end; n++) move_row(data, n, change, true, x);
+}
+
+/* About each user's mean, what the trend leaves is multiplied. */
+static double reshape(const judge *data, double log_factor, bool carries,
+                      double *x) {
   const double *gap = data->spec.gap, growth = expm1(log_factor);
   double steps = 0;
   for (size_t first = 0, end; first < data->spec.count[USERS]; first = end) {
     double time = 0, times = 0, skills = x[first];
-    for (end = first + 1; end < data->spec.count[USERS] && gap[end] > 0;
-         end++) {
-      times += time += gap[end];
-      skills += x[end];
+    end = end_of_user(&data->spec, first);
+    for (size_t n = first + 1; n < end; n++) {
+      times += time += gap[n];
+      skills += x[n];
     }
     const double rows = (double)(end - first);
     time = -times / rows;
     for (size_t n = first; n < end; n++) {
       time += gap[n];
-      move_row(data, n,
-               tilt * time +
-                   growth * (x[n] - skills / rows - x[data->drift] * time),
+      move_row(data, n, growth * (x[n] - skills / rows - x[data->drift] * time),
                carries, x);
     }
     steps += rows - 1;
   }
-  x[data->drift] += tilt;
   x[data->s_walk] += log_factor;
   return steps * log_factor;
 }
 
 double spread_steps(const judge *data, double log_factor, double *x) {
-  return reshape(data, 0, log_factor, false, x);
+  return reshape(data, log_factor, false, x);
 }
 
 double spread_rows(const judge *data, double log_factor, double *x) {
-  return reshape(data, 0, log_factor, true, x);
-}
-
-double tilt_rows(const judge *data, double amount, double *x) {
-  return reshape(data, amount, 0, true, x);
+  return reshape(data, log_factor, true, x);
 }

@@ -12,10 +12,16 @@ void declare_walk(judge *self);
 /* The prior of the step into row `n`, which is not a user's first. */
 double step_prior(const prior_point *at, size_t n);
 
-/* Maps that move a parameter of the walk and every skill with it. The last two
- * carry each row's other levels too, and so change the likelihood. */
+/* The row after the last of the user whose first row this is. */
+size_t end_of_user(const judge_spec *spec, size_t first);
+
+/* Adds `change` to every level of rows `first` to `end - 1`. */
+void shift_rows(const judge *data, size_t first, size_t end, double change,
+                double *x);
+
+/* Maps that scale the walk's sd and every step with it. The second carries each
+ * row's other levels too, and so changes the likelihood. */
 double spread_steps(const judge *data, double log_factor, double *x);
 double spread_rows(const judge *data, double log_factor, double *x);
-double tilt_rows(const judge *data, double amount, double *x);
 
 #endif

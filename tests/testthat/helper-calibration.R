@@ -133,6 +133,7 @@ calibration_cases <- function() {
       "popularity" = popularity_case("none"),
       "popularity: failures" = popularity_case("some"),
       "popularity: known skips" = popularity_case("all"),
+      "popularity: over time" = period_case(),
       "exam" = exam_case(),
       "exam: one parameter" = exam_case("common"),
       "exam: guessing" = exam_case(guessing = TRUE),

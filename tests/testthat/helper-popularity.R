@@ -47,6 +47,8 @@ popularity_scales <- list(
   shown = c(exp(-0.5), 0.75)
 )
 
+wall <- function(s_try) -(0.05 / s_try)^4
+
 plain_popularity_prior <- function(p, centre) {
   normal <- function(x, mean, sd) sum(dnorm(x, mean, sd, log = TRUE))
   s_try <- p$s_try %||% p$sigma0 %||% p$sigma
@@ -66,6 +68,7 @@ plain_popularity_prior <- function(p, centre) {
     normal(p$mu_a, -1, 2),
     normal(c(p$slope, p$slope_a), 0, 2),
     normal(p$mu_pf, centre, 0.3),
+    wall(s_try),
     unlist(Map(
       function(value, prior) dlnorm(c(value, 1)[1], log(prior[1]), prior[2], TRUE),
       replace(p, "sigma", p$sigma0 %||% p$sigma)[names(popularity_scales)],
@@ -101,7 +104,7 @@ plain_popularity_density <- function(fit) {
   }
 }
 
-popularity_truth <- function(label, users, failures) {
+popularity_truth <- function(label, users, failures, periods = 1) {
   centre <- mean(label)
   scales <- popularity_scales[seq_len(if (failures == "some") 7 else 5)]
   p <- c(
@@ -114,7 +117,17 @@ popularity_truth <- function(label, users, failures) {
       d_true = rnorm(length(label), label, 0.1)
     )
   )
+  if (log(runif(1)) > wall(p$s_try %||% p$sigma)) {
+    return(popularity_truth(label, users, failures, periods))
+  }
   p$pf <- rnorm(users, p$mu_pf, p$s_pf)
+  if (periods > 1) {
+    p$drift <- rnorm(1, 0, 0.1)
+    p$s_walk <- rlnorm(1, log(0.04), 0.5)
+    steps <- matrix(rnorm(users * (periods - 1), p$drift, p$s_walk), , users)
+    p$pf <- c(apply(rbind(p$pf, steps), 2, cumsum))
+    users <- users * periods
+  }
   if (failures == "some") {
     p$accuracy <- rnorm(users, p$pf, 0.3 * p$s_pf)
   }
@@ -157,6 +170,29 @@ popularity_case <- function(failures, users = 44, problems = 40) {
         length(at) < 0.6 * users * problems &&
         any(cells$solved) &&
         all(cells$solved) == (failures == "none"),
+      truth = p,
+      measure = function(p) vapply(p, function(x) x[length(x)], 0)
+    )
+  }
+}
+
+# The same over three periods, in all of which every user is active.
+period_case <- function(users = 10, problems = 20) {
+  label <- setNames(seq(0, 1.1, length.out = problems), seq_len(problems))
+  function() {
+    p <- popularity_truth(label, users, "none", 3)
+    rate <- plain_record_chances(p, list(link = "logit", failures = "none"))$rate
+    at <- which(rexp(length(rate)) < rate)
+    row <- col(rate)[at] - 1
+    log <- data.frame(user = row %/% 3, problem = row(rate)[at], time = row %% 3)
+    log <- log[!duplicated(log[1:2]), ]
+    usable <- nrow(unique(log[-2])) == 3 * users &&
+      all(seq_len(problems) %in% log$problem)
+    judge <- if (usable) skill_data(log, label)
+    rows <- if (usable) split_by_period(judge, 0:2)
+    list(
+      fit = function(...) fit_skill(judge, period = 0:2, ...),
+      usable = usable && is.null(with_periods(list(), rows)$mix),
       truth = p,
       measure = function(p) vapply(p, function(x) x[length(x)], 0)
     )

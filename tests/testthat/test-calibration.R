@@ -9,6 +9,7 @@ test_that("the default samplers are calibrated", {
     "skill: own sigmas",
     "skill: on the mesh",
     "popularity",
+    "popularity: over time",
     "tall: defaults",
     "gaussian: point mass",
     "binomial: tall",

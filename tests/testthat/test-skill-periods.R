@@ -122,3 +122,28 @@ test_that("a course that moves on is not taken for a change of skill", {
   gains <- improvement(brief_fit(course, period = "month"))
   expect_lte(mean(gains$lower95 > 0 | gains$upper95 < 0, na.rm = TRUE), 0.05)
 })
+
+test_that("a user's latest period is scored and explained as the fit sees it", {
+  fit <- term_fit()
+  row <- rows_at(fit$options$periods, NULL)[match("3", term()$judge$users)]
+  score <- scores_without(fit, subset(fit$data$cells, user == row), NULL)
+  own <- subset(ranking(fit), user == "3")
+  expect_true(score$skill > own$lower50 && score$skill < own$upper50)
+  explained <- explain_user(fit, "3")
+  expect_identical(explained$results$effect > 0, explained$results$solved)
+})
+
+test_that("new results count as the next period", {
+  fit <- term_fit()
+  own <- subset(ranking(fit), user == "3")
+  open <- suppressMessages(recommend(fit, "3", "hard", 3))$problem
+  log <- expand.grid(problem = open, user = c("3", "new"))
+  expect_message(won <- score_users(fit, log), "Added a period")
+  lost <- suppressMessages(score_users(fit, cbind(log, verdict = "WA")))
+  known <- function(table) table[table$user == "3", ]
+  expect_identical(known(won)$solved, own$solved + 3L)
+  expect_gt(known(won)$skill, known(lost)$skill)
+  # History narrows what the same results leave open.
+  width <- with(won, setNames(upper95 - lower95, user))
+  expect_lt(width[["3"]], width[["new"]])
+})

@@ -164,6 +164,15 @@ test_that("with no labels, the scale's wandering is left out of intervals", {
   expect_lt(sd(ratio) / mean(ratio), 1e-8)
 })
 
+test_that("with no labels, a scale that measures eras is owned up to", {
+  judge <- era_judge()
+  fit <- brief_fit(new_judge(replace(judge, "label", list(NA * judge$label))))
+  expect_null(cautions(fit))
+  at <- select_pars(fit, "d_true")[[1]]$columns
+  fit$summaries$overall[at, "mean"] <- seq_along(at) %% 2
+  expect_match(cautions(fit), "cannot be ranked without labels")
+})
+
 test_that("users with identical records share a rank", {
   log <- with(
     small_judge()$cells,
