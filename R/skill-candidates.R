@@ -51,6 +51,8 @@ candidate_problems <- function(fit, candidates) {
   known <- match_problems(table$problem, data)
   new <- is.na(known)
   draws <- problem_draws(fit, replace(known, new, 1L), NULL, TRUE)
+  # A try that ends with nothing to submit is a failure too.
+  draws$r <- if (!is.null(draws$r)) pmax(draws$r, 1)
   if (any(new)) {
     draws <- with_new_problems(fit, draws, new, table$label[new])
   }

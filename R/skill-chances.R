@@ -27,7 +27,12 @@ problem_draws <- function(fit, problems, draws, tried) {
   c(
     list(
       difficulty = own("d_true") - difficulty_prior(fit)$origin,
-      inverse_sigma = 1 / own("sigma")
+      inverse_sigma = 1 / own("sigma"),
+      r = if (identical(failures, "some")) {
+        own("shown")
+      } else if (identical(failures, "none") && !tried) {
+        0 * own("stray")
+      }
     ),
     if (!tried && has_popularity(fit)) {
       list(
@@ -35,12 +40,7 @@ problem_draws <- function(fit, problems, draws, tried) {
         problem_mix = fit$options$mix$problems[, problems, drop = FALSE],
         inverse_s_try = (failures != "all") /
           own(first_parameter(fit, "s_try", "sigma")),
-        stray = own("stray"),
-        r = if (failures == "some") {
-          own("shown")
-        } else {
-          0 * own("stray") + (failures == "all")
-        }
+        stray = own("stray")
       )
     }
   )

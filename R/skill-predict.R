@@ -5,7 +5,7 @@
 #' @param object,fit A fit from [fit_skill()].
 #' @param newdata Data frame with columns `user` and `problem`.
 #' @param type String: `"success"` for the chance of solving the problem if it
-#'   is tried, or `"solved"` for that of trying and solving it, which a fit with
+#'   is tried (in a log with failures, if anything is submitted), or `"solved"` for that of trying and solving it, which a fit with
 #'   a band refuses.
 #' @param users Character vector of at most 1,000 users; by default the best
 #'   ten.

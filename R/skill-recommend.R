@@ -1,7 +1,8 @@
 #' Recommend problems
 #'
 #' Chooses unsolved problems by the chance of solving them if they are tried,
-#' averaged over the posterior.
+#' averaged over the posterior. Where a log shows that people give up without
+#' submitting, that counts as a failure, so the chance is below [predict()]'s.
 #'
 #' @param fit A fit from [fit_skill()].
 #' @param user Character vector of users; by default everyone.

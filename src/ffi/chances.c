@@ -20,10 +20,8 @@ static void unpack_rates(SEXP list, size_t users, size_t problems,
   query->problem_weight = unpack_table(list, "problem_weight", draws, problems);
   query->inverse_s_try = unpack_table(list, "inverse_s_try", draws, problems);
   query->stray = unpack_table(list, "stray", draws, 1);
-  query->r = unpack_table(list, "r", draws, 1);
   require(query->user_weight.values && query->problem_weight.values &&
-              query->inverse_s_try.values && query->stray.values &&
-              query->r.values,
+              query->inverse_s_try.values && query->stray.values,
           "draws");
   query->interests = length_of(field(list, "user_mix")) / users;
   query->user_mix = real_field(list, "user_mix", query->interests * users);
@@ -44,6 +42,7 @@ SEXP ffi_solve_chances(SEXP list) {
       .inverse_sigma = unpack_table(list, "inverse_sigma", draws, problems),
       .user_weight = unpack_table(list, "user_weight", draws, users),
       .reach = unpack_table(list, "reach", draws, users),
+      .r = unpack_table(list, "r", draws, 1),
       .user = index_field(list, "user", pairs, users),
       .problem = index_field(list, "problem", pairs, problems),
       .group_start = index_field(list, "group_start", groups + 1, pairs + 1),

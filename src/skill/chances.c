@@ -28,6 +28,7 @@ static void pair_chances(const chance_query *query, size_t user, size_t problem,
                      .user_weight = query->reach.values
                                         ? NULL
                                         : draws_of(query->user_weight, user),
+                     .r = query->r.values,
                      .count = query->skill.draws,
                      .logit = query->logit};
   skill_kernels()->success_chances(&pair, chances);
@@ -37,7 +38,6 @@ static void pair_chances(const chance_query *query, size_t user, size_t problem,
   pair.user_weight = draws_of(query->user_weight, user);
   pair.problem_weight = draws_of(query->problem_weight, problem);
   pair.stray = query->stray.values;
-  pair.r = query->r.values;
   pair.exposure = (float)kernels()->dot(
       query->user_mix + user * query->interests,
       query->problem_mix + problem * query->interests, query->interests);

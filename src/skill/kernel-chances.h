@@ -14,23 +14,22 @@ INLINE floats chance_at(const pair_draws *pair, size_t at) {
 
 KERNEL void success_chances(const pair_draws *pair, float *chances) {
   for (size_t at = 0; at < pair->count; at += FLOATS) {
-    const floats chance =
-        chance_at(pair, at) * times_column(1, pair->user_weight, at);
-    store_floats(chances + at, chance);
+    const floats success = chance_at(pair, at),
+                 r = times_column(1, pair->r, at);
+    store_floats(chances + at, success / (r + (1.0F - r) * success) *
+                                   times_column(1, pair->user_weight, at));
   }
 }
 
 KERNEL void record_chances(const pair_draws *pair, float *chances) {
   for (size_t at = 0; at < pair->count; at += FLOATS) {
-    const floats r = load_floats(pair->r + at),
-                 success = load_floats(chances + at);
     const floats weight = pair->exposure * load_floats(pair->user_weight + at) *
                           load_floats(pair->problem_weight + at);
     const floats rate =
         weight * chance_at(pair, at) +
         keep(negative_lanes(0.0F - weight), load_floats(pair->stray + at));
-    const floats chance = chance_of_any(rate, chance_of_none(rate)) *
-                          (success / (r + (1.0F - r) * success));
+    const floats chance =
+        chance_of_any(rate, chance_of_none(rate)) * load_floats(chances + at);
     store_floats(chances + at, chance);
   }
 }

@@ -52,9 +52,8 @@ typedef struct {
 
 /* One user and one problem over `count` draws. */
 typedef struct {
-  const float *level, *difficulty, *inverse_sigma;
-  const float *user_weight, *problem_weight, *stray,
-      *r; /* for record_chances() */
+  const float *level, *difficulty, *inverse_sigma, *r;
+  const float *user_weight, *problem_weight, *stray; /* for record_chances() */
   float exposure;
   size_t count;
   bool logit;
@@ -87,7 +86,7 @@ typedef struct {
    * In both, the interests lie together. */
   void (*spread)(const even_nodes *nodes, const rate_run *members,
                  const float *mix, size_t interests, double *sums);
-  /* Writes F(z) in each draw. */
+  /* Writes F / (F + r (1 - F)) in each draw, times any user's weight. */
   void (*success_chances)(const pair_draws *pair, float *chances);
   /* Turns those into the chances of a record that is a solve. */
   void (*record_chances)(const pair_draws *pair, float *chances);

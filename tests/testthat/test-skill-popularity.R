@@ -36,6 +36,18 @@ test_that("density, gradient, log_lik() and predict() match plain R", {
   }
 })
 
+test_that("predicted successes add up to those in the log", {
+  withr::local_seed(1)
+  judge <- judge_checks()$simulate_term(0, 40, 60)$judge
+  judge$cells <- subset(judge$cells, solved | runif(length(solved)) < 0.3)
+  cells <- with(judge, data.frame(user = users[cells$user], problem = problems[cells$problem]))
+  chance <- predict(brief_fit(judge), cells)
+  expect_lt(
+    abs(sum(chance - judge$cells$solved)),
+    z_limit(1) * sqrt(sum(chance * (1 - chance)))
+  )
+})
+
 test_that("interests are found only where they exist, and enter the density", {
   judge <- withr::with_seed(
     1,
