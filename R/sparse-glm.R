@@ -34,7 +34,11 @@ glm_spec <- function(fit) {
   }
   spec <- list(
     model = "glm",
-    family = design$family,
+    family = if (design$family == "binomial" && all(rows$weight == 1)) {
+      "bernoulli"
+    } else {
+      design$family
+    },
     x = cbind(x, flat),
     rows = rows,
     distinct = list(y = sort(unique(y)), weight = c(rowsum(rows$weight, y))),

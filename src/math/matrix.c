@@ -1,7 +1,6 @@
 #include "math/matrix.h"
 
-#include <math.h>
-
+#include "math/scalar.h"
 #include "math/vector.h"
 #include "runtime/host.h"
 
@@ -39,14 +38,9 @@ void solve_upper(const matrix *factor, double *x) {
 }
 
 double half_log_determinant(const matrix *factor) {
-  double sum = 0, product = 1;
-  for (size_t j = 0; j < factor->rows; j++) {
-    product *= column(factor, j)[j];
-    if (product < 1e100 && product > 1e-100) continue;
-    sum += log(product);
-    product = 1;
-  }
-  return sum + log(product);
+  log_sum sum = {0, 1};
+  for (size_t j = 0; j < factor->rows; j++) add_log(&sum, column(factor, j)[j]);
+  return log_sum_value(sum);
 }
 
 void invert_factored(const matrix *factor, const matrix *root,

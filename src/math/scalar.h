@@ -29,6 +29,21 @@ static inline double log_add(double a, double b) {
   return a + log1p_exp(b - a);
 }
 
+/* A sum of logs that takes few of them. It starts as {0, 1}. */
+typedef struct {
+  double logs, product;
+} log_sum;
+
+static inline void add_log(log_sum *self, double factor) {
+  self->product *= factor;
+  if (self->product > 1e-100 && self->product < 1e100) return;
+  *self = (log_sum){self->logs + log(self->product), 1};
+}
+
+static inline double log_sum_value(log_sum self) {
+  return self.logs + log(self.product);
+}
+
 /* The chance of a Metropolis step; NaN counts as a refusal. */
 static inline double accept_chance(double log_ratio) {
   if (log_ratio >= 0) return 1;

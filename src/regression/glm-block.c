@@ -5,7 +5,7 @@
 #include "regression/normal.h"
 #include "runtime/host.h"
 
-enum { MOST_MEMBERS = 128, DEPTH = 64, MOST_STEPS = 8 };
+enum { MOST_MEMBERS = 128, DEPTH = 64, MOST_STEPS = 12 };
 
 /* Past this many columns, the products among them are not all kept. */
 enum { MOST_CACHED = 1200 };
@@ -60,7 +60,7 @@ static void choose_members(glm_block *self, const glm_state *state,
     const double variance = j < spec->count
                                 ? prior_variance(state->scale, state->lambda[j])
                                 : INFINITY;
-    if (variance * information < 0.2) continue;
+    if (variance * information < 0.15) continue;
     self->precision[self->count] = 1 / variance;
     self->normal.sd[self->count] =
         sqrt(unit * fmin(variance, 1e8 / information));
@@ -150,7 +150,7 @@ void glm_block_update(glm_block *self, glm_state *state,
   const double angle = self->step * (1 - 0.3 * square(rng_uniform(random))),
                kick = tan(angle / 2);
   const size_t steps =
-      (size_t)clamp(1.6 / self->step + rng_uniform(random), 1, MOST_STEPS);
+      (size_t)clamp(2.2 / self->step + rng_uniform(random), 1, MOST_STEPS);
   for (size_t m = 0; m < count; m++) {
     self->position[m] = state->beta[self->member[m]];
     self->momentum[m] = rng_normal(random);

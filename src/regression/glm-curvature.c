@@ -5,8 +5,7 @@
 
 glm_curvature curvature_new(const glm_spec *spec) {
   return (glm_curvature){NEW(double, spec->x.stride),
-                         NEW(double, spec->x.columns), NEW(double, spec->count),
-                         0};
+                         NEW(double, spec->x.columns), 0};
 }
 
 void curvature_learn(glm_curvature *self, const glm_state *state) {
@@ -28,9 +27,5 @@ void curvature_learn(glm_curvature *self, const glm_state *state) {
                         x->stride);
     self->column[j] = slope_along(state, j, state->trial_score);
   }
-  const double unit = information_unit(state);
-  for (size_t j = 0; j < spec->count; j++)
-    self->signal[j] += rate * (square(state->beta[j]) * self->column[j] * unit -
-                               self->signal[j]);
   self->updates++;
 }

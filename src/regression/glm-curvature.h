@@ -8,7 +8,6 @@
 typedef struct {
   double *row;    /* each one's usual weighted information */
   double *column; /* x' diag(row) x, on the diagonal */
-  double *signal; /* each penalised column's usual squared z-score */
   size_t updates;
 } glm_curvature;
 

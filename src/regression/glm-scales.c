@@ -2,112 +2,142 @@
 
 #include "math/scalar.h"
 #include "math/slice.h"
-#include "math/vector.h"
 #include "regression/lambda.h"
 #include "runtime/host.h"
 
-/* A column whose squared z-score is usually below this is held by its prior. */
-static const double QUIET = 1;
+/* Where a prior variance times the information is above this, the data hold the
+ * beta more than its prior does. */
+static const double KNEE = 4;
+
+/* A column whose lambda is above zero, as a move of tau began. */
+typedef struct {
+  size_t column;
+  double lambda, z;   /* z is beta over its prior sd */
+  double ratio, bend; /* its prior variance over the knee, and 1 - exp(-that) */
+} member;
 
 struct glm_scales {
   glm_state *state;
-  /* The columns whose lambda is above zero, with the quiet ones first. */
-  size_t *member, count, quiet;
-  double *lambda, *quiet_eta;
-  size_t moving;
+  member *members;
+  size_t count, moving;
+  double *lambda, *beta; /* the members' on trial */
 };
 
 glm_scales *glm_scales_new(const glm_spec *spec) {
   glm_scales *self = NEW(glm_scales, 1);
-  *self = (glm_scales){.member = NEW(size_t, spec->count),
+  *self = (glm_scales){.members = NEW(member, spec->count),
                        .lambda = NEW(double, spec->count),
-                       .quiet_eta = NEW(double, spec->x.stride)};
+                       .beta = NEW(double, spec->count)};
   return self;
 }
 
 static void list_members(glm_scales *self, const glm_curvature *curvature) {
   const glm_state *state = self->state;
+  const double unit =
+      square(state->scale[TAU]) * information_unit(state) / KNEE;
   self->count = 0;
-  for (int loud = 0; loud < 2; loud++) {
-    self->quiet = self->count;
-    for (size_t j = 0; j < state->spec->count; j++) {
-      if (state->lambda[j] > 0 && (curvature->signal[j] > QUIET) == loud)
-        self->member[self->count++] = j;
-    }
+  for (size_t j = 0; j < state->spec->count; j++) {
+    const double lambda = state->lambda[j],
+                 ratio = unit * square(lambda) * curvature->column[j];
+    if (!(lambda > 0)) continue;
+    self->members[self->count++] = (member){
+        j, lambda, state->beta[j] / sqrt(prior_variance(state->scale, lambda)),
+        ratio, -expm1(-ratio)};
   }
 }
 
-/* The log density of members `first` to `end - 1`, were their betas multiplied
- * by `factor`. */
-static double betas_prior(const glm_scales *self, const double *scale,
-                          size_t first, size_t end, double factor) {
-  double squares = 0, logs = 0, product = 1;
-  for (size_t m = first; m < end; m++) {
-    const size_t j = self->member[m];
-    const double variance = prior_variance(scale, self->state->lambda[j]);
-    squares += square(factor * self->state->beta[j]) / variance;
-    product *= variance;
-    if (product > 1e-100 && product < 1e100) continue;
-    logs += log(product);
-    product = 1;
-  }
-  return -(squares + logs + log(product)) / 2;
-}
-
-/* As tau grows, quiet betas grow with it, and the others' lambdas shrink to
- * keep their variances. Those maps form a group, and which columns are quiet is
- * fixed after the warm-up. */
+/* As tau grows, small prior variances grow with it, and their betas too. Large
+ * ones stay, and their lambdas shrink. The maps form a group: each multiplies
+ * exp(ratio) - 1. */
 static double tau_density(void *context, double log_factor) {
-  glm_scales *self = context;
+  const glm_scales *self = context;
   glm_state *state = self->state;
   const scale_prior *prior = &state->spec->prior;
-  const double factor = exp(log_factor),
+  const double factor = exp(log_factor), gain = expm1(2 * log_factor),
                scale[GLOBALS] = {state->scale[TAU] * factor,
                                  state->scale[SIGMA], state->scale[SLAB]};
   double unused[GLOBALS];
-  double total = global_prior(prior, scale, unused) +
-                 betas_prior(self, scale, 0, self->quiet, factor) +
-                 (double)self->quiet * log_factor;
-  for (size_t m = self->quiet; m < self->count; m++)
-    total += prior->local.density(state->lambda[self->member[m]] / factor,
-                                  prior->local.df, unused);
+  log_sum jacobian = {0, 1};
+  double total = global_prior(prior, scale, unused);
   begin_trial(state);
-  kernels()->add_scaled(state->trial_eta, factor - 1, self->quiet_eta,
-                        state->spec->x.stride);
-  return total + score_trial(state);
+  for (size_t m = 0; m < self->count; m++) {
+    const member *own = self->members + m;
+    const double relative =
+        (1 + log1p(gain * own->bend) / own->ratio) / square(factor);
+    self->lambda[m] = own->lambda * sqrt(relative);
+    self->beta[m] = own->z * sqrt(prior_variance(scale, self->lambda[m]));
+    total += prior->local.density(self->lambda[m], prior->local.df, unused);
+    add_log(&jacobian, relative * (1 + gain * own->bend));
+    move_trial(state, own->column, self->beta[m] - state->beta[own->column]);
+  }
+  return total - log_sum_value(jacobian) + score_trial(state);
 }
 
 static void update_tau(glm_scales *self, rng *random) {
   glm_state *state = self->state;
-  const matrix *x = &state->spec->x;
-  zero_vector(self->quiet_eta, x->stride);
-  for (size_t m = 0; m < self->quiet; m++)
-    kernels()->add_scaled(self->quiet_eta, state->beta[self->member[m]],
-                          column(x, self->member[m]), x->stride);
-  double value = tau_density(self, 0);
-  const double factor = exp(
-      slice_sample(tau_density, self, 0, &value,
-                   6 / sqrt((double)(self->count - self->quiet) + 3), random));
+  const scale_prior *prior = &state->spec->prior;
+  double unused[GLOBALS];
+  double value = global_prior(prior, state->scale, unused);
+  for (const member *own = self->members; own < self->members + self->count;
+       own++)
+    value += prior->local.density(own->lambda, prior->local.df, unused);
+  state->scale[TAU] *=
+      exp(slice_sample(tau_density, self, 0, &value, 3, random));
+  keep_trial(state);
+
+  trade_scales(prior, state->scale, self->lambda, self->count, random);
+  for (size_t m = 0; m < self->count; m++) {
+    state->lambda[self->members[m].column] = self->lambda[m];
+    state->beta[self->members[m].column] = self->beta[m];
+  }
+}
+
+/* Every coefficient is multiplied, along with tau and the slab. Where the
+ * columns nearly separate the outcomes, the data say little against that. */
+static double radius_density(void *context, double log_factor) {
+  const glm_scales *self = context;
+  glm_state *state = self->state;
+  const glm_spec *spec = state->spec;
+  const double factor = exp(log_factor),
+               scale[GLOBALS] = {state->scale[TAU] * factor,
+                                 state->scale[SIGMA],
+                                 state->scale[SLAB] * factor};
+  double unused[GLOBALS];
+  kernels()->multiply(state->trial_eta, factor, state->eta, NULL,
+                      spec->x.stride);
+  kernels()->add_scaled(state->trial_eta, 1 - factor, spec->offset,
+                        spec->x.stride);
+  return global_prior(&spec->prior, scale, unused) +
+         (double)spec->layout.flats * log_factor + score_trial(state);
+}
+
+static void update_radius(glm_scales *self, rng *random) {
+  glm_state *state = self->state;
+  double unused[GLOBALS],
+      value = global_prior(&state->spec->prior, state->scale, unused);
+  const double factor =
+      exp(slice_sample(radius_density, self, 0, &value,
+                       25 / sqrt(state->spec->data.total_weight), random));
   keep_trial(state);
   state->scale[TAU] *= factor;
-  for (size_t m = 0; m < self->count; m++) {
-    const size_t j = self->member[m];
-    if (m < self->quiet) state->beta[j] *= factor;
-    self->lambda[m] =
-        m < self->quiet ? state->lambda[j] : state->lambda[j] / factor;
-  }
-  trade_scales(&state->spec->prior, state->scale, self->lambda, self->count,
-               random);
-  for (size_t m = 0; m < self->count; m++)
-    state->lambda[self->member[m]] = self->lambda[m];
+  state->scale[SLAB] *= factor;
+  for (size_t j = 0; j < state->spec->x.columns; j++) state->beta[j] *= factor;
 }
 
 static double slab_density(void *context, double log_slab) {
   const glm_scales *self = context;
   double *scale = self->state->scale, unused[GLOBALS];
   scale[SLAB] = exp(log_slab);
-  return global_prior(&self->state->spec->prior, scale, unused) +
-         betas_prior(self, scale, 0, self->count, 1);
+  double squares = 0;
+  log_sum variances = {0, 1};
+  for (size_t m = 0; m < self->count; m++) {
+    const size_t j = self->members[m].column;
+    const double variance = prior_variance(scale, self->state->lambda[j]);
+    squares += square(self->state->beta[j]) / variance;
+    add_log(&variances, variance);
+  }
+  return global_prior(&self->state->spec->prior, scale, unused) -
+         (squares + log_sum_value(variances)) / 2;
 }
 
 static double dispersion_density(void *context, double coordinate) {
@@ -137,6 +167,7 @@ void glm_update_scales(glm_scales *self, glm_state *state,
   self->state = state;
   list_members(self, curvature);
   update_tau(self, random);
+  if (!family->has_sigma) update_radius(self, random);
   if (isfinite(state->scale[SLAB]))
     slice_from(slab_density, self, log(state->scale[SLAB]), 2.5, random);
   for (self->moving = 0; self->moving < family->dispersions; self->moving++) {

@@ -8,17 +8,23 @@ typedef struct {
   doubles value, slope;
 } row_terms;
 
+/* The logistic function of x, from exp(-|x|) and one over one more than that.
+ */
+INLINE doubles logistic_from(doubles x, doubles small, doubles inverse) {
+  const doubles zero = {0};
+  const wide_bits above = (wide_bits)(x > zero);
+  return inverse * (doubles)((above & (wide_bits)(1 + zero)) |
+                             (~above & (wide_bits)small));
+}
+
 /* log(1 + exp(x)) and its derivative. */
 INLINE row_terms softplus(doubles x) {
   const doubles zero = {0}, small = exponential(-larger_of(x, -x)),
                 sum = 1 + small;
-  const wide_bits above = (wide_bits)(x > zero);
-  const doubles share =
-      (doubles)((above & (wide_bits)(1 + zero)) | (~above & (wide_bits)small));
   /* What rounding took from the sum matters once it is multiplied by a size. */
   const doubles inverse = 1 / sum, lost = (small - (sum - 1)) * inverse;
   return (row_terms){larger_of(x, zero) + wide_logarithm(sum) + lost,
-                     share * inverse};
+                     logistic_from(x, small, inverse)};
 }
 
 /* `a` and `b` are the family's constants. */
@@ -104,6 +110,31 @@ KERNEL double binomial(const response *rows, const double *dispersion,
   return sum_rows(rows, eta, score, 1, 0, odds_row);
 }
 
+/* With one trial a row, factors are multiplied in place of a log for each. None
+ * is over 2, so a run of them cannot overflow. */
+KERNEL double bernoulli(const response *rows, const double *dispersion,
+                        const double *eta, double *score) {
+  (void)dispersion;
+  enum { RUN = 1000 * DOUBLES };
+  const doubles zero = {0};
+  doubles sum = zero;
+  for (size_t first = 0; first < rows->count; first += RUN) {
+    doubles product = 1 + zero;
+    for (size_t i = first; i < smaller(first + RUN, rows->count);
+         i += DOUBLES) {
+      const doubles x = load_doubles(eta + i), y = load_doubles(rows->y + i),
+                    weight = load_doubles(rows->weight + i),
+                    small = exponential(-larger_of(x, -x));
+      product *= 1 + weight * small;
+      sum += weight * (y * x - larger_of(x, zero));
+      store_doubles(score + i,
+                    weight * (y - logistic_from(x, small, 1 / (1 + small))));
+    }
+    sum -= wide_logarithm(product);
+  }
+  return sum_doubles(sum);
+}
+
 KERNEL double poisson(const response *rows, const double *dispersion,
                       const double *eta, double *score) {
   (void)dispersion;
@@ -117,6 +148,7 @@ KERNEL double negative_binomial(const response *rows, const double *dispersion,
 }
 
 const family_kernel_table ON_THIS_PATH(family_kernels) = {
-    gaussian, small_effects, student, binomial, poisson, negative_binomial};
+    gaussian,  small_effects, student,          binomial,
+    bernoulli, poisson,       negative_binomial};
 
 #endif

@@ -20,7 +20,7 @@ typedef double (*row_scorer)(const response *rows, const double *dispersion,
                              const double *eta, double *score);
 
 typedef struct {
-  row_scorer gaussian, small_effects, student, binomial, poisson,
+  row_scorer gaussian, small_effects, student, binomial, bernoulli, poisson,
       negative_binomial;
 } family_kernel_table;
 
