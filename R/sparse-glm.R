@@ -32,6 +32,7 @@ glm_spec <- function(fit) {
   if (has_sigma) {
     guess <- check_noise_left(x, flat, rows, has_point_mass(fit))
   }
+  share <- share_prior(count, has_sigma)
   spec <- list(
     model = "glm",
     family = if (design$family == "binomial" && all(rows$weight == 1)) {
@@ -54,7 +55,8 @@ glm_spec <- function(fit) {
     } else {
       pseudo_sigma(design)
     },
-    prior_zeros = if (has_point_mass(fit)) max(count / 20, 1) else 0,
+    prior_effects = share[1],
+    prior_zeros = has_point_mass(fit) * share[2],
     layout = layout_spec(design, response$unit),
     flat_unit = response$unit /
       c(if (design$intercept) 1, columns$sampled_unit[used[-seq_len(count)]]),
@@ -63,6 +65,12 @@ glm_spec <- function(fit) {
     guess = c(guess, base)
   )
   if (has_small_effects(fit)) with_small_effects(spec, count) else spec
+}
+
+# The beta prior of the share of columns with an effect. Spare columns can absorb
+# noise and make sigma too small, so where there is one its tail is shorter.
+share_prior <- function(count, has_sigma) {
+  if (has_sigma) c(5, 2 * count / 3) else c(1, max(count / 20, 1))
 }
 
 has_small_effects <- function(fit) {

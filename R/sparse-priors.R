@@ -14,8 +14,9 @@
 #' With more columns than rows, hundreds of tiny coefficients could absorb the
 #' noise and make `sigma` too small. So the horseshoe and horseshoe+ then gain a
 #' point mass: each `lambda` is 0, except with a chance `share` that is learnt
-#' from the data. Its prior is beta(1, `max(p / 20, 1)`) for `p` columns, which
-#' expects about twenty effects and allows many more. `tau` is then the size of
+#' from the data. For `p` columns its prior is beta(5, `2 p / 3`), or
+#' beta(1, `max(p / 20, 1)`) in a family that has no `sigma`. These expect 7 and
+#' 20 effects, and allow many more. `tau` is then the size of
 #' those effects: `tau^2` is inverse-gamma(3 / 2, 3 `s^2` / 2), with
 #' `s = 3 sigma / sqrt(n)`.
 #'

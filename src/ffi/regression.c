@@ -86,6 +86,7 @@ model unpack_glm(SEXP list) {
       .family = find_regression_family(text_field(list, "family")),
       .prior = unpack_prior(field(list, "prior")),
       .pseudo_sigma = number_field(list, "pseudo_sigma"),
+      .prior_effects = number_field(list, "prior_effects"),
       .prior_zeros = number_field(list, "prior_zeros"),
       .layout = layout,
       .flat_unit = real_field(list, "flat_unit", layout.flats),

@@ -38,9 +38,11 @@ static void add_scale_slopes(const glm_state *state, size_t j, const double *x,
 static double point_mass_terms(const glm_state *state, const double *x,
                                double *gradient) {
   const glm_places at = state->at;
-  const double shapes = 1 + state->spec->prior_zeros;
-  double total = x[at.share] - shapes * log1p_exp(x[at.share]), product = 1;
-  if (gradient) gradient[at.share] += 1 - shapes * state->share;
+  const double effects = state->spec->prior_effects,
+               shapes = effects + state->spec->prior_zeros;
+  double total = effects * x[at.share] - shapes * log1p_exp(x[at.share]),
+         product = 1;
+  if (gradient) gradient[at.share] += effects - shapes * state->share;
   for (size_t i = at.lambda; i < at.tau; i++) {
     const double small = exp(-fabs(x[i]));
     total -= fabs(x[i]);

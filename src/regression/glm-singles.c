@@ -114,13 +114,14 @@ void glm_sweep_singly(glm_state *state, const glm_curvature *curvature,
     if (j % 256 == 255 && stop_requested()) return;
     active -= state->lambda[j] > 0;
     update_column(state, j, unit * curvature->column[j],
-                  (1 + active) / (spec->prior_zeros + count - 1 - active),
+                  (spec->prior_effects + active) /
+                      (spec->prior_zeros + count - 1 - active),
                   random);
     update_large_lambda(state, j, random);
     active += state->lambda[j] > 0;
   }
   if (!has_point_mass(spec)) return;
-  const double own = rng_gamma(random, 1 + active);
+  const double own = rng_gamma(random, spec->prior_effects + active);
   state->share =
       own / (own + rng_gamma(random, spec->prior_zeros + count - active));
 }

@@ -15,9 +15,9 @@ typedef struct {
   regression_family family;
   scale_prior prior;
   double pseudo_sigma; /* stands for sigma in a family that has none */
-  /* With a point mass, the share of lambdas above zero is beta(1, this). It is
-   * zero if there is none. */
-  double prior_zeros;
+  /* With a point mass, the share of lambdas above zero is beta of these two.
+   * The second is zero if there is none. */
+  double prior_effects, prior_zeros;
   coefficient_layout layout;
   /* A flat coefficient is its own times `flat_unit`. The intercept, which is
    * the first if there is one, then gains `y_centre` less centre' coefficients.

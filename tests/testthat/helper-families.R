@@ -68,7 +68,11 @@ family_case <- function(
       tau = 0.2 * if (point_mass) sqrt(3 / rchisq(1, 3)) else abs(rcauchy(1))
     )
     if (point_mass) {
-      p$share <- rbeta(1, 1, max(columns / 20, 1))
+      p$share <- if (family %in% c("gaussian", "student")) {
+        rbeta(1, 5, 2 * columns / 3)
+      } else {
+        rbeta(1, 1, max(columns / 20, 1))
+      }
       lambda <- lambda * (runif(columns) < p$share)
     }
     p$c <- if (!has_sigma) 2 * sqrt(4 / rchisq(1, 4))
