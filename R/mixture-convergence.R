@@ -53,9 +53,13 @@ labels_switch <- function(fit) {
 }
 
 # More draws cannot make chains agree on their labels, so without relabelling
-# only the log density, which does not depend on them, is judged.
+# only the log density, which does not depend on them, is judged. Nor can they
+# bring chains into one mode.
 #' @export
 gains_from_longer_run.mixture_fit <- function(fit) {
+  if (in_different_modes(fit)) {
+    return(FALSE)
+  }
   if (fit$options$relabel == "none") !density_has_mixed(fit) else NextMethod()
 }
 

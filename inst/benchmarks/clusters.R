@@ -3,6 +3,7 @@
 
 library(hmcfit)
 library(mclust)
+source("inst/benchmarks/mixture-data.R")
 
 sets <- as.integer(Sys.getenv("SETS", "6"))
 quietly <- function(code) {
@@ -11,58 +12,36 @@ quietly <- function(code) {
 }
 least_of <- function(criterion) which.min(vapply(1:6, criterion, 0))
 
-kinds <- list(
-  gaussian = list(
-    draw = function(z, k) {
-      shapes <- replicate(k, chol(rWishart(1, 8, diag(3) / 8)[, , 1]), FALSE)
-      centres <- matrix(rnorm(3 * k, 0, 3), k)
-      centres[z, ] + t(sapply(z, function(own) rnorm(3) %*% shapes[[own]]))
-    },
-    peer = function(x) Mclust(x, 1:6)$G
-  ),
-  negative_binomial = list(
-    draw = function(z, k) rnbinom(length(z), 15, mu = 3 * 3.5^(z - 1)),
-    peer = function(x) {
-      least_of(function(k) {
-        model <- flexmix::FLXMRglm(family = "poisson")
-        stats4::BIC(flexmix::stepFlexmix(x ~ 1, k = k, nrep = 2, model = model))
-      })
-    }
-  ),
-  categorical = list(
-    draw = function(z, k) {
-      chances <- matrix(rbeta(10 * k, 0.6, 0.6), k) * 0.9 + 0.05
-      matrix(runif(10 * length(z)) < chances[z, ], ncol = 10)
-    },
-    peer = function(x) {
-      least_of(function(k) {
-        items <- data.frame(x + 1)
-        poLCA::poLCA(
-          as.matrix(items) ~ 1,
-          items,
-          k,
-          nrep = 4,
-          calc.se = FALSE
-        )$bic
-      })
-    }
-  ),
-  dirichlet_multinomial = list(
-    draw = function(z, k) {
-      alpha <- 30 * proportions(matrix(rexp(8 * k), k), 1)
-      t(sapply(z, function(own) rmultinom(1, 100, rgamma(8, alpha[own, ]))))
-    },
-    peer = function(x) {
-      dimnames(x) <- lapply(dim(x), seq_len)
-      least_of(function(k) {
-        DirichletMultinomial::laplace(DirichletMultinomial::dmn(x, k))
-      })
-    }
-  )
+peers <- list(
+  gaussian = function(x) Mclust(x, 1:6)$G,
+  negative_binomial = function(x) {
+    least_of(function(k) {
+      model <- flexmix::FLXMRglm(family = "poisson")
+      stats4::BIC(flexmix::stepFlexmix(x ~ 1, k = k, nrep = 2, model = model))
+    })
+  },
+  categorical = function(x) {
+    least_of(function(k) {
+      items <- data.frame(x + 1)
+      poLCA::poLCA(
+        as.matrix(items) ~ 1,
+        items,
+        k,
+        nrep = 4,
+        calc.se = FALSE
+      )$bic
+    })
+  },
+  dirichlet_multinomial = function(x) {
+    dimnames(x) <- lapply(dim(x), seq_len)
+    least_of(function(k) {
+      DirichletMultinomial::laplace(DirichletMultinomial::dmn(x, k))
+    })
+  }
 )
 
 for (name in scan(
-  text = Sys.getenv("KINDS", toString(names(kinds))),
+  text = Sys.getenv("KINDS", toString(names(peers))),
   what = "",
   sep = ",",
   strip.white = TRUE,
@@ -71,14 +50,14 @@ for (name in scan(
   set.seed(1)
   right <- sapply(1:5, function(k) {
     rowMeans(replicate(sets, {
-      x <- kinds[[name]]$draw(sample(k, 300, TRUE, 1 + runif(k)), k)
+      x <- draw_clusters[[name]](sample(k, 300, TRUE, 1 + runif(k)), k)
       own <- quietly(fit_mixture(
         x,
         iter = 300,
         chains = 1,
         cores = 1
       ))$options$k
-      c(hmcfit = own, peer = quietly(kinds[[name]]$peer(x))) == k
+      c(hmcfit = own, peer = quietly(peers[[name]](x))) == k
     }))
   })
   cat("\n", name, ": share right, for k = 1 to 5\n")
@@ -89,7 +68,7 @@ cpu_seconds <- function(code) sum(system.time(code)[1:2])
 
 for (x in list(
   as.matrix(faithful),
-  kinds$gaussian$draw(sample(2, 2000, TRUE), 2)
+  draw_clusters$gaussian(sample(2, 2000, TRUE), 2)
 )) {
   own_seconds <- cpu_seconds(
     fits <- lapply(1:10, function(seed) {

@@ -1,57 +1,53 @@
 # Mixtures beside tuned Stan plus label.switching's STEPHENS: the smallest bulk
-# ESS of theta and pi a CPU second, relabelling included, as the median of three
-# seeds.
+# ESS over the parameters a CPU second, relabelling included, as the median of
+# SEEDS seeds.
 
 library(hmcfit)
 source("inst/benchmarks/stan.R")
+source("inst/benchmarks/mixture-data.R")
+seeds <- seq_len(as.integer(Sys.getenv("SEEDS", "3")))
 
-program <- stan_build("mixture_tuned")
+programs <- lapply(c("mixture_tuned", "mixture_families_tuned"), stan_build)
 
-stan_rate <- function(x, k, seed) {
-  data <- list(N = nrow(x), S = ncol(x), K = k, x = x)
+stan_rate <- function(x, k, family, seed) {
+  x <- if (family == "gaussian") scale(x)[,] else 1 * cbind(x)
+  number <- match(family, names(draw_clusters), 0)
+  data <- list(family = number, N = nrow(x), S = ncol(x), K = k, x = x)
   runs <- lapply(10 * seed + 1:4, function(own) {
-    stan_run(program, data, seed = own)
+    stan_run(programs[[1 + (number > 0)]], data, seed = own)
   })
   draws <- as.matrix(do.call(rbind, lapply(runs, `[[`, "draws")))
   part <- function(pattern) draws[, grep(pattern, colnames(draws))]
-  shares <- array(part("^u\\."), c(4000, nrow(x), k))
-  mcmc <- array(part("^theta|^pi"), c(4000, k, ncol(x) + 1))
+  shares <- array(part("^(u|terms)[.]"), c(4000, nrow(x), k))
+  if (number > 0) {
+    shares <- exp(shares - c(apply(shares, 1:2, max)))
+    shares <- shares / c(rowSums(shares, dims = 2))
+  }
+  values <- part("^(theta|pi|mu|log_rate|spread)[.]")
+  if (family == "categorical") {
+    values <- cbind(
+      values,
+      part("^chance")[, t(matrix(seq_len(ncol(x) * k), ncol(x)))]
+    )
+  }
+  mcmc <- array(values, c(4000, k, ncol(values) / k))
   time <- system.time(found <- label.switching::stephens(shares))
   relabelled <- label.switching::permute.mcmc(mcmc, found$permutations)$output
   ess <- apply(relabelled, 2:3, function(v) {
     posterior::ess_bulk(matrix(v, ncol = 4))
   })
-  seconds <- sum(sapply(runs, `[[`, "seconds")) + cpu_seconds(time)
-  c(peer_ess_per_s = min(ess) / seconds, peer_relabel_s = cpu_seconds(time))
+  min(ess) / (sum(sapply(runs, `[[`, "seconds")) + cpu_seconds(time))
 }
 
 # Calls are too quick for the clock, so each figure is over ten of them.
-own_rate <- function(x, k, seed) {
-  seeds <- 10 * seed + 1:10
+own_rate <- function(x, k, family, seed) {
   time <- system.time(
-    fits <- lapply(seeds, function(own) {
-      fit_mixture(x, k, "multinomial", seed = own, cores = 1)
+    fits <- lapply(10 * seed + 1:10, function(own) {
+      fit_mixture(x, k, family, seed = own, cores = 1)
     })
   )
-  ess <- sapply(fits, function(fit) {
-    min(summary(fit, c("theta", "pi"))$summary[, "n_eff"])
-  })
-  raw <- suppressWarnings(fit_mixture(
-    x,
-    k,
-    "multinomial",
-    relabel = "none",
-    seed = seed
-  ))
-  relabel <- system.time(
-    for (i in 1:10) {
-      relabel_mixture(raw)
-    }
-  )
-  c(
-    ess_per_s = sum(ess) / cpu_seconds(time),
-    relabel_s = cpu_seconds(relabel) / 10
-  )
+  sum(sapply(fits, function(fit) generics::glance(fit)$min_ess)) /
+    cpu_seconds(time)
 }
 
 set.seed(1)
@@ -59,27 +55,31 @@ water <- read.csv(file.path(
   Sys.getenv("HMCFIT_DATA"),
   "mixture/water_level.csv"
 ))
-problems <- list(
-  dice = list(simulate_dice(), 2),
-  water_level = list(as.matrix(water), 3)
+problems <- c(
+  list(
+    dice = list(simulate_dice(), 2, "multinomial"),
+    water_level = list(as.matrix(water), 3, "multinomial")
+  ),
+  Map(
+    function(draw, family) list(draw(sample(3, 300, TRUE), 3), 3, family),
+    draw_clusters,
+    names(draw_clusters)
+  )
 )
-print(signif(
-  digits = 3,
-  sapply(problems, function(problem) {
-    rounds <- sapply(1:3, function(seed) {
-      c(
-        do.call(own_rate, c(problem, seed)),
-        do.call(stan_rate, c(problem, seed))
-      )
-    })
-    figures <- apply(rounds, 1, median)
-    c(
-      figures,
-      ratio = figures[[1]] / figures[[3]],
-      relabel_ratio = figures[[4]] / figures[[2]]
-    )
+for (name in names(problems)) {
+  rates <- sapply(c(own_rate, stan_rate), function(rate) {
+    median(sapply(seeds, function(seed) {
+      do.call(rate, c(problems[[name]], seed))
+    }))
   })
-))
+  cat(sprintf(
+    "%s: %.0f, Stan %.1f, ratio %.0f\n",
+    name,
+    rates[1],
+    rates[2],
+    rates[1] / rates[2]
+  ))
+}
 
 theta <- matrix(rgamma(500, 2), 10)
 large <- t(sapply(sample(10, 1e5, TRUE), function(k) {

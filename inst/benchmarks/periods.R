@@ -88,30 +88,49 @@ rounds <- lapply(1:2, function(at) {
   known <- new$problem %in% past$problem | !is.na(labels[new$problem])
   as.data.frame(new[new$user %in% past$user & known, 1:3])
 })
-log_loss <- function(z, solved) -mean(plogis(ifelse(solved, z, -z), log.p = TRUE))
+log_loss <- function(z, solved) {
+  -mean(plogis(ifelse(solved, z, -z), log.p = TRUE))
+}
 
-print(round(digits = 4, sapply(methods, function(method) {
-  z <- Map(method, cuts[1:2], rounds)
-  tuned <- apply(z[[1]], 2, function(own) glm(rounds[[1]]$solved ~ own, binomial))
-  best <- which.min(sapply(tuned, deviance))
-  c(
-    as_it_is = min(apply(z[[2]], 2, log_loss, rounds[[2]]$solved)),
-    recalibrated = log_loss(
-      cbind(1, z[[2]][, best]) %*% coef(tuned[[best]]),
-      rounds[[2]]$solved
-    ),
-    setting = best
-  )
-})))
+print(round(
+  digits = 4,
+  sapply(methods, function(method) {
+    z <- Map(method, cuts[1:2], rounds)
+    tuned <- apply(z[[1]], 2, function(own) {
+      glm(rounds[[1]]$solved ~ own, binomial)
+    })
+    best <- which.min(sapply(tuned, deviance))
+    c(
+      as_it_is = min(apply(z[[2]], 2, log_loss, rounds[[2]]$solved)),
+      recalibrated = log_loss(
+        cbind(1, z[[2]][, best]) %*% coef(tuned[[best]]),
+        rounds[[2]]$solved
+      ),
+      setting = best
+    )
+  })
+))
 
 rating <- outside_measure("cf2019")
-print(round(digits = 3, sapply(list(static = NULL, "by year" = "year"), function(period) {
-  time <- system.time(fit <- suppressWarnings(
-    fit_skill(whole, period = period, chains = 1, iter = 300, warmup = 100, seed = 1)
-  ))
-  table <- ranking(fit)
-  c(
-    seconds = cpu_seconds(time),
-    spearman = cor(table$skill, rating[table$user], method = "spearman")
-  )
-})))
+print(round(
+  digits = 3,
+  sapply(list(static = NULL, "by year" = "year"), function(period) {
+    time <- system.time(
+      fit <- suppressWarnings(
+        fit_skill(
+          whole,
+          period = period,
+          chains = 1,
+          iter = 300,
+          warmup = 100,
+          seed = 1
+        )
+      )
+    )
+    table <- ranking(fit)
+    c(
+      seconds = cpu_seconds(time),
+      spearman = cor(table$skill, rating[table$user], method = "spearman")
+    )
+  })
+))

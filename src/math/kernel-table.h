@@ -12,6 +12,21 @@ KERNEL void take_logs(double *x, size_t count, double floor) {
   }
 }
 
+/* Stirling's series, at eight more than x. */
+KERNEL void take_log_gammas(double *x, size_t count) {
+  for (size_t i = 0; i < count; i += DOUBLES) {
+    const doubles own = load_doubles(x + i), y = own + 8,
+                  ends = own * (own + 7);
+    const doubles rising = ends * (ends + 6) * ((ends + 10) * (ends + 12)),
+                  inverse = 1 / y, s = inverse * inverse;
+    const doubles series =
+        1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680)));
+    store_doubles(x + i, (y - 0.5) * wide_logarithm(y) - y +
+                             0.9189385332046727 + inverse * series -
+                             wide_logarithm(rising));
+  }
+}
+
 KERNEL void exponentiate(double *x, size_t count) {
   for (size_t i = 0; i < count; i += DOUBLES) {
     const doubles held = -larger_of(-load_doubles(x + i), -300 - (doubles){0});
@@ -25,6 +40,7 @@ const kernel_table ON_THIS_PATH(kernels) = {
     .add_scaled = add_scaled,
     .multiply = multiply,
     .take_logs = take_logs,
+    .take_log_gammas = take_log_gammas,
     .exponentiate = exponentiate,
     .add_product = add_product,
     .add_outer_product = add_outer_product,

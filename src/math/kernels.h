@@ -30,6 +30,8 @@ typedef struct {
                    size_t count);
   /* x = log(max(x, floor)), for whole tiles; `floor` is a normal number. */
   void (*take_logs)(double *x, size_t count, double floor);
+  /* x = log Gamma(x), for whole tiles of normal numbers up to 1e30. */
+  void (*take_log_gammas)(double *x, size_t count);
   /* x = exp(x), for whole tiles, with x held between -300 and 300. */
   void (*exponentiate)(double *x, size_t count);
   /* sum += a b */

@@ -6,19 +6,39 @@
 
 #include <float.h>
 
+#include "math/matrix.h"
 #include "math/scalar.h"
 #include "math/slice.h"
 #include "math/special.h"
 #include "math/variates.h"
+#include "math/vector.h"
 #include "mixture/dispersion.h"
 #include "mixture/families.h"
 #include "mixture/simplex.h"
 #include "runtime/host.h"
 
-/* The state has the logs of theta and of phi, and then room for a simplex's
- * totals. Category number `categories` stands for the rows' totals. */
+/* Category number `categories` stands for the rows' totals. */
 static size_t categories(const mixture_spec *spec) {
   return spec->prior_size;
+}
+
+/* The state is these arrays, each with a place for every category and one more,
+ * and then one with a place for every feature. The first has the logs of theta
+ * and of phi. */
+enum {
+  LOGS,
+  TABLES,
+  ALPHA,
+  BASE,
+  TRIAL,
+  LOG_TRIAL,
+  TRIAL_TABLES,
+  SPARE,
+  ARRAYS
+};
+
+static double *array_of(component self, size_t which) {
+  return self.state + which * padded(categories(self.spec) + 1);
 }
 
 static size_t first_of(const mixture_spec *spec, size_t j) {
@@ -36,44 +56,48 @@ static bool lay_out(mixture_spec *spec) {
   add_parameter(&spec->parameters, (parameter){"phi", 1, {spec->components}});
   spec->size = count + 1;
   spec->dim = count;
-  spec->state_size = 2 * count + 1;
+  spec->state_size = ARRAYS * padded(count + 1) + padded(spec->features);
   return count > 1 && spec->fact_count == count + spec->features + 1 &&
          are_starts(spec, count + 1);
 }
 
 static simplex theta_of(component self) {
-  const size_t count = categories(self.spec);
-  return (simplex){
-      self.state, self.state + count + 1, self.spec->prior, count, 1, 1};
+  return (simplex){self.state,
+                   array_of(self, TABLES),
+                   self.spec->prior,
+                   categories(self.spec),
+                   1,
+                   1};
 }
 
-static double alpha_of(component self, size_t j) {
+static double *find_alphas(component self) {
   const size_t count = categories(self.spec);
-  return fmax(exp(self.state[count] + (j < count ? self.state[j] : 0)),
-              DBL_MIN);
+  double *alpha = array_of(self, ALPHA);
+  for (size_t j = 0; j <= count; j++)
+    alpha[j] = self.state[count] + (j < count ? self.state[j] : 0);
+  kernels()->exponentiate(alpha, count + 1);
+  return alpha;
 }
 
-/* log(alpha (alpha + 1) ... (alpha + count - 1)), for each of category j's
- * counts, which rise. Nearby ones are reached by multiplying. Returns the sum
- * over the totals, and writes them all if `out` is given. */
-static double rising_logs(component self, size_t j, double alpha, double *out) {
-  const double *counts = counts_of(self.spec),
-               sign = j < categories(self.spec) ? 1 : -1;
-  double sum = 0, reached = 0, logs = 0, base = NAN;
-  for (size_t e = first_of(self.spec, j); e < first_of(self.spec, j + 1); e++) {
-    if (!out && self.totals[e] == 0) continue;
-    if (counts[e] - reached < 12) {
-      double product = 1;
-      while (reached < counts[e]) product *= alpha + reached++;
-      logs += log(product);
-    } else {
-      if (isnan(base)) base = log_gamma(alpha);
-      logs = log_gamma(alpha + (reached = counts[e])) - base;
-    }
-    sum += self.totals[e] * logs;
-    if (out) out[e] = sign * logs;
+/* Each feature's coefficient: the log of alpha (alpha + 1) ... (alpha + count -
+ * 1), which for the totals is taken away. They last until the next call. */
+static const double *rising_logs(component self, const double *alpha) {
+  const mixture_spec *spec = self.spec;
+  const size_t count = categories(spec);
+  const double *counts = counts_of(spec);
+  double *base = array_of(self, BASE), *out = array_of(self, ARRAYS);
+  for (size_t j = 0, e = 0; j <= count; j++) {
+    base[j] = alpha[j];
+    for (const size_t end = first_of(spec, j + 1); e < end; e++)
+      out[e] = alpha[j] + counts[e];
   }
-  return sign * sum;
+  kernels()->take_log_gammas(base, count + 1);
+  kernels()->take_log_gammas(out, spec->features - 1);
+  for (size_t j = 0, e = 0; j <= count; j++) {
+    for (const size_t end = first_of(spec, j + 1); e < end; e++)
+      out[e] = j < count ? out[e] - base[j] : base[j] - out[e];
+  }
+  return out;
 }
 
 /* Its derivative by log alpha: the expected number of tables, in the Chinese
@@ -88,20 +112,29 @@ static double tables_of(component self, size_t j, double alpha) {
   return sum;
 }
 
-/* Nearly the same, at a third of the cost. */
-static double rough_tables(component self, size_t j, double alpha) {
-  const double *counts = counts_of(self.spec), inverse = 1 / (alpha + 0.5);
-  double sum = 0;
-  for (size_t e = first_of(self.spec, j); e < first_of(self.spec, j + 1); e++) {
-    if (self.totals[e] != 0)
-      sum += self.totals[e] * (1 + alpha * log(1 + (counts[e] - 1) * inverse));
+/* Nearly the same for every category, at far less cost. */
+static void rough_tables(component self, const double *alpha, double *tables) {
+  const mixture_spec *spec = self.spec;
+  const size_t count = categories(spec);
+  const double *counts = counts_of(spec);
+  double *logs = array_of(self, ARRAYS);
+  for (size_t j = 0, e = 0; j < count; j++) {
+    const double inverse = 1 / (alpha[j] + 0.5);
+    for (const size_t end = first_of(spec, j + 1); e < end; e++)
+      logs[e] = 1 + (counts[e] - 1) * inverse;
   }
-  return sum;
+  kernels()->take_logs(logs, first_of(spec, count), 1);
+  for (size_t j = 0, e = 0; j < count; j++) {
+    double sum = 0;
+    for (const size_t end = first_of(spec, j + 1); e < end; e++)
+      sum += self.totals[e] * (1 + alpha[j] * logs[e]);
+    tables[j] = sum;
+  }
 }
 
 static void set_coefficients(component self) {
-  for (size_t j = 0; j <= categories(self.spec); j++)
-    rising_logs(self, j, alpha_of(self, j), self.coefficients);
+  copy_vector(self.coefficients, rising_logs(self, find_alphas(self)),
+              self.spec->features - 1);
 }
 
 static void read_coordinates(component self, const double *x) {
@@ -142,33 +175,23 @@ static double log_prior(component self) {
          log_phi_prior(self.state[categories(self.spec)]);
 }
 
-/* Leaves each category's tables as the simplex's totals, and returns their sum.
- */
-static double count_tables(component self,
-                           double (*tables)(component, size_t, double)) {
-  const size_t count = categories(self.spec);
-  double sum = 0;
-  for (size_t j = 0; j < count; j++)
-    sum += self.state[count + 1 + j] = tables(self, j, alpha_of(self, j));
-  return sum;
-}
-
 static void write_gradient(component self, const double *x, double *gradient) {
   const size_t count = categories(self.spec);
-  gradient[count - 1] = count_tables(self, tables_of) -
-                        tables_of(self, count, alpha_of(self, count)) +
-                        log_phi_prior_slope(self.state[count]);
+  const double *alpha = find_alphas(self);
+  double sum = log_phi_prior_slope(self.state[count]) -
+               tables_of(self, count, alpha[count]);
+  for (size_t j = 0; j < count; j++)
+    sum += array_of(self, TABLES)[j] = tables_of(self, j, alpha[j]);
+  gradient[count - 1] = sum;
   simplex_write_gradient(theta_of(self), x, gradient);
 }
 
 static double density_of_phi(void *context, double log_phi) {
   const component self = *(component *)context;
-  const size_t count = categories(self.spec);
-  self.state[count] = log_phi;
-  double total = log_phi_prior(log_phi);
-  for (size_t j = 0; j <= count && isfinite(total); j++)
-    total += rising_logs(self, j, alpha_of(self, j), NULL);
-  return total;
+  self.state[categories(self.spec)] = log_phi;
+  return log_phi_prior(log_phi) +
+         kernels()->dot(self.totals, rising_logs(self, find_alphas(self)),
+                        self.spec->features - 1);
 }
 
 /* Given a beta(phi, total) variate for each row, the rows' totals contribute
@@ -186,53 +209,70 @@ static double draw_rate(component self, double phi, rng *random) {
   return rate;
 }
 
-typedef struct {
-  double alpha, log_alpha, shape, rate, density;
-} alpha_point;
-
-/* The density of log alpha, and the gamma that is proposed from there. */
-static alpha_point alpha_point_at(component self, size_t j, double log_alpha,
-                                  double others, double rate, double shapes) {
-  const double alpha = fmax(exp(log_alpha), DBL_MIN), phi = others + alpha,
-               log_phi = log(phi), prior = self.spec->prior[j];
-  return (alpha_point){alpha, log_alpha, prior + rough_tables(self, j, alpha),
-                       rate + shapes / phi,
-                       rising_logs(self, j, alpha, NULL) + prior * log_alpha -
-                           rate * alpha + log_phi_prior(log_phi) -
-                           shapes * log_phi};
-}
-
-static double log_proposal(alpha_point from, alpha_point to) {
-  return from.shape * (log(from.rate) + to.log_alpha) - from.rate * to.alpha -
-         log_gamma(from.shape);
-}
-
-/* Metropolis-Hastings for each alpha in turn. */
-static void update_alphas(component self, rng *random) {
+/* Draws each alpha from the gamma that its tables would give it, were they
+ * fixed. Leaves the tables at both points. */
+static void propose_alphas(component self, double rate, rng *random) {
   const size_t count = categories(self.spec);
-  double *logs = self.state, phi = exp(logs[count]), shapes = 0;
-  const double rate = draw_rate(self, phi, random);
+  const double log_rate = log(rate);
+  double *tables = array_of(self, TABLES), *trial = array_of(self, TRIAL);
+  rough_tables(self, array_of(self, ALPHA), tables);
+  for (size_t j = 0; j < count; j++)
+    trial[j] = array_of(self, LOG_TRIAL)[j] =
+        rng_log_gamma(random, self.spec->prior[j] + tables[j]) - log_rate;
+  trial[count] = 0;
+  kernels()->exponentiate(trial, count + 1);
+  rough_tables(self, trial, array_of(self, TRIAL_TABLES));
+}
+
+/* Taking one that is nearly all of phi away would leave only rounding. */
+static double sum_of_others(const double *alpha, size_t count, size_t j,
+                            double phi) {
+  if (alpha[j] < 0.9999 * phi) return phi - alpha[j];
+  double others = 0;
+  for (size_t i = 0; i < count; i++) others += i == j ? 0 : alpha[i];
+  return others;
+}
+
+/* Metropolis-Hastings for each alpha in turn. A gamma variate stands in for the
+ * power of phi in their prior, which adds it to the rate. The terms in the rate
+ * then cancel against the proposal's. */
+static void update_alphas(component self, rng *random) {
+  const mixture_spec *spec = self.spec;
+  const size_t count = categories(spec);
+  double *alpha = find_alphas(self), *logs = self.state;
+  double phi = alpha[count], phi_prior = log_phi_prior(logs[count]), shapes = 0;
   for (size_t j = 0; j < count; j++) {
-    shapes += self.spec->prior[j];
+    shapes += spec->prior[j];
     logs[j] += logs[count];
   }
+  const double rate =
+      draw_rate(self, phi, random) + exp(rng_log_gamma(random, shapes)) / phi;
+  propose_alphas(self, rate, random);
+  const double *trial = array_of(self, TRIAL),
+               *log_trial = array_of(self, LOG_TRIAL),
+               *from = array_of(self, TABLES),
+               *to = array_of(self, TRIAL_TABLES),
+               *rising = rising_logs(self, trial), log_rate = log(rate);
+  double *gammas = array_of(self, BASE), *trial_gammas = array_of(self, SPARE);
   for (size_t j = 0; j < count; j++) {
-    double others = phi - exp(logs[j]);
-    if (others < 1e-4 * phi) {
-      others = 0;
-      for (size_t i = 0; i < count; i++) others += i == j ? 0 : exp(logs[i]);
-    }
-    const alpha_point from =
-        alpha_point_at(self, j, logs[j], others, rate, shapes);
-    const alpha_point to = alpha_point_at(
-        self, j, rng_log_gamma(random, from.shape) - log(from.rate), others,
-        rate, shapes);
-    if (!(rng_uniform(random) <
-          accept_chance(to.density - from.density + log_proposal(to, from) -
-                        log_proposal(from, to))))
+    gammas[j] = spec->prior[j] + from[j];
+    trial_gammas[j] = spec->prior[j] + to[j];
+  }
+  kernels()->take_log_gammas(gammas, count);
+  kernels()->take_log_gammas(trial_gammas, count);
+  for (size_t j = 0; j < count; j++) {
+    double log_ratio = to[j] * (log_rate + logs[j]) - trial_gammas[j] -
+                       from[j] * (log_rate + log_trial[j]) + gammas[j];
+    for (size_t e = first_of(spec, j); e < first_of(spec, j + 1); e++)
+      log_ratio += self.totals[e] * (rising[e] - self.coefficients[e]);
+    const double new_phi = sum_of_others(alpha, count, j, phi) + trial[j];
+    const double prior = log_phi_prior(log(new_phi));
+    if (!(rng_uniform(random) < accept_chance(log_ratio + prior - phi_prior)))
       continue;
-    logs[j] = to.log_alpha;
-    phi = others + to.alpha;
+    phi_prior = prior;
+    logs[j] = log_trial[j];
+    alpha[j] = trial[j];
+    phi = new_phi;
   }
   logs[count] = log(phi);
   for (size_t j = 0; j < count; j++) logs[j] -= logs[count];
@@ -246,7 +286,7 @@ static void find_centre(component self) {
     self.state[j] = j < count ? 0 : LARGEST_LOG_PHI;
   double log_phi = log((double)count) + 2;
   for (int step = 0; step < 4; step++) {
-    count_tables(self, rough_tables);
+    rough_tables(self, find_alphas(self), array_of(self, TABLES));
     simplex_fit(theta_of(self), NULL);
     const double below = density_of_phi(&self, log_phi - 0.5),
                  above = density_of_phi(&self, log_phi + 0.5);
@@ -271,6 +311,12 @@ static void fit(component self, rng *random) {
   set_coefficients(self);
 }
 
+/* Most sweeps leave out phi's slice, which costs as much as all the rest. */
+static void fit_alphas(component self, rng *random) {
+  update_alphas(self, random);
+  set_coefficients(self);
+}
+
 const mixture_family dirichlet_multinomial_family = {
     .name = "dirichlet_multinomial",
     .lay_out = lay_out,
@@ -283,5 +329,5 @@ const mixture_family dirichlet_multinomial_family = {
     .log_prior = log_prior,
     .write_gradient = write_gradient,
     .fit = fit,
-    .reflect = fit,
-    .feature_work = 150};
+    .reflect = fit_alphas,
+    .feature_work = 40};

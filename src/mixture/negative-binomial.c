@@ -2,9 +2,11 @@
  * pair of count and exposure, and the coordinates are the logs of lambda and
  * phi. */
 
+#include "math/matrix.h"
 #include "math/scalar.h"
 #include "math/slice.h"
 #include "math/special.h"
+#include "math/vector.h"
 #include "mixture/dispersion.h"
 #include "mixture/families.h"
 
@@ -22,35 +24,36 @@ static bool lay_out(mixture_spec *spec) {
   add_parameter(&spec->parameters,
                 (parameter){"lambda", 1, {spec->components}});
   add_parameter(&spec->parameters, (parameter){"phi", 1, {spec->components}});
-  spec->size = spec->dim = spec->state_size = SIZE;
+  spec->size = spec->dim = SIZE;
+  spec->state_size = TILE + 2 * padded(spec->features);
   return spec->fact_count == 2 * pairs(spec) && spec->prior_size == 2;
 }
 
-typedef struct {
-  double rate, phi, log_odds, log_gamma_phi;
-} shape;
-
-static shape shape_at(const double *x) {
-  const double phi = exp(x[LOG_PHI]);
-  return (shape){exp(x[LOG_RATE]), phi, x[LOG_RATE] - x[LOG_PHI],
-                 log_gamma(phi)};
-}
-
-static double rate_part(shape own, const double *facts) {
-  return facts[COUNT] * own.log_odds -
-         (facts[COUNT] + own.phi) * log1p(own.rate * facts[EXPOSURE] / own.phi);
-}
-
-static double phi_part(shape own, const double *facts) {
-  return log_gamma(facts[COUNT] + own.phi) - own.log_gamma_phi;
+/* Each feature's log probability, less terms that the parameters do not enter,
+ * or that the rate does not if `is_whole` is false. They are kept in the state,
+ * after the coordinates, until the next call. */
+static const double *log_chances(component self, bool is_whole) {
+  const size_t count = pairs(self.spec);
+  const double *facts = self.spec->facts, phi = exp(self.state[LOG_PHI]),
+               log_odds = self.state[LOG_RATE] - self.state[LOG_PHI],
+               odds = exp(log_odds);
+  double *out = self.state + TILE, *gammas = out + padded(count + 1);
+  for (size_t e = 0; e < count; e++) {
+    out[e] = 1 + odds * facts[2 * e + EXPOSURE];
+    gammas[e] = is_whole ? phi + facts[2 * e + COUNT] : 0;
+  }
+  gammas[count] = is_whole ? phi : 0;
+  kernels()->take_logs(out, count, 1);
+  if (is_whole) kernels()->take_log_gammas(gammas, count + 1);
+  for (size_t e = 0; e < count; e++)
+    out[e] = facts[2 * e + COUNT] * (log_odds - out[e]) - phi * out[e] +
+             (gammas[e] - gammas[count]);
+  return out;
 }
 
 static void read_coordinates(component self, const double *x) {
-  const shape own = shape_at(x);
   for (size_t i = 0; i < SIZE; i++) self.state[i] = x[i];
-  for (size_t e = 0; e < pairs(self.spec); e++)
-    self.coefficients[e] = rate_part(own, self.spec->facts + 2 * e) +
-                           phi_part(own, self.spec->facts + 2 * e);
+  copy_vector(self.coefficients, log_chances(self, true), pairs(self.spec));
 }
 
 static void write_coordinates(component self, double *x) {
@@ -85,19 +88,19 @@ static double log_prior(component self) {
 }
 
 static void write_gradient(component self, const double *x, double *gradient) {
-  const shape own = shape_at(x);
-  const double base = digamma(own.phi);
+  const double rate = exp(x[LOG_RATE]), phi = exp(x[LOG_PHI]),
+               base = digamma(phi);
   gradient[LOG_RATE] =
-      self.spec->prior[COUNT] - self.spec->prior[EXPOSURE] * own.rate;
+      self.spec->prior[COUNT] - self.spec->prior[EXPOSURE] * rate;
   gradient[LOG_PHI] = log_phi_prior_slope(x[LOG_PHI]);
   for (size_t e = 0; e < pairs(self.spec); e++) {
     const double count = self.spec->facts[2 * e + COUNT],
-                 odds = own.rate * self.spec->facts[2 * e + EXPOSURE] / own.phi;
-    const double by_odds = count - (count + own.phi) * odds / (1 + odds);
+                 odds = rate * self.spec->facts[2 * e + EXPOSURE] / phi;
+    const double by_odds = count - (count + phi) * odds / (1 + odds);
     gradient[LOG_RATE] += self.totals[e] * by_odds;
     gradient[LOG_PHI] +=
         self.totals[e] *
-        (own.phi * (digamma(count + own.phi) - base - log1p(odds)) - by_odds);
+        (phi * (digamma(count + phi) - base - log1p(odds)) - by_odds);
   }
 }
 
@@ -110,16 +113,10 @@ static double density_along(void *context, double value) {
   const line *along = context;
   const component self = along->self;
   self.state[along->moving] = value;
-  const shape own = shape_at(self.state);
-  double total = log_prior(self);
-  for (size_t e = 0; e < pairs(self.spec); e++) {
-    if (self.totals[e] == 0) continue;
-    const double *facts = self.spec->facts + 2 * e;
-    total += self.totals[e] *
-             (rate_part(own, facts) +
-              (along->moving == LOG_PHI ? phi_part(own, facts) : 0));
-  }
-  return total;
+  return log_prior(self) +
+         kernels()->dot(self.totals,
+                        log_chances(self, along->moving == LOG_PHI),
+                        pairs(self.spec));
 }
 
 /* The centre is by the method of moments. A slice's width may depend on the
@@ -170,4 +167,4 @@ const mixture_family negative_binomial_family = {
     .write_gradient = write_gradient,
     .fit = fit,
     .reflect = fit,
-    .feature_work = 150};
+    .feature_work = 40};

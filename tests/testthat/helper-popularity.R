@@ -70,7 +70,9 @@ plain_popularity_prior <- function(p, centre) {
     normal(p$mu_pf, centre, 0.3),
     wall(s_try),
     unlist(Map(
-      function(value, prior) dlnorm(c(value, 1)[1], log(prior[1]), prior[2], TRUE),
+      function(value, prior) {
+        dlnorm(c(value, 1)[1], log(prior[1]), prior[2], TRUE)
+      },
       replace(p, "sigma", p$sigma0 %||% p$sigma)[names(popularity_scales)],
       popularity_scales
     )),
@@ -181,10 +183,17 @@ period_case <- function(users = 10, problems = 20) {
   label <- setNames(seq(0, 1.1, length.out = problems), seq_len(problems))
   function() {
     p <- popularity_truth(label, users, "none", 3)
-    rate <- plain_record_chances(p, list(link = "logit", failures = "none"))$rate
+    rate <- plain_record_chances(
+      p,
+      list(link = "logit", failures = "none")
+    )$rate
     at <- which(rexp(length(rate)) < rate)
     row <- col(rate)[at] - 1
-    log <- data.frame(user = row %/% 3, problem = row(rate)[at], time = row %% 3)
+    log <- data.frame(
+      user = row %/% 3,
+      problem = row(rate)[at],
+      time = row %% 3
+    )
     log <- log[!duplicated(log[1:2]), ]
     usable <- nrow(unique(log[-2])) == 3 * users &&
       all(seq_len(problems) %in% log$problem)

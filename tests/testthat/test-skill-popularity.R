@@ -40,7 +40,10 @@ test_that("predicted successes add up to those in the log", {
   withr::local_seed(1)
   judge <- judge_checks()$simulate_term(0, 40, 60)$judge
   judge$cells <- subset(judge$cells, solved | runif(length(solved)) < 0.3)
-  cells <- with(judge, data.frame(user = users[cells$user], problem = problems[cells$problem]))
+  cells <- with(
+    judge,
+    data.frame(user = users[cells$user], problem = problems[cells$problem])
+  )
   chance <- predict(brief_fit(judge), cells)
   expect_lt(
     abs(sum(chance - judge$cells$solved)),
