@@ -23,15 +23,22 @@ as_text <- function(x, what = "A column") {
 
 # `rows` names the rows, for a message.
 as_ids <- function(x, what, rows = seq_along(x)) {
+  as.character(id_factor(x, what, rows))
+}
+
+# The levels are in order of appearance.
+id_factor <- function(x, what, rows) {
   ids <- as_text(x, what)
-  if (!all(nzchar(ids))) {
+  first <- data.table::chmatch(ids, ids)
+  is_first <- first == seq_along(first)
+  distinct <- ids[is_first]
+  if (!all(nzchar(distinct))) {
     fail(c(
       "{.field {what}} is missing or empty in row
        {some_of(rows[!nzchar(ids)])}.",
       i = "Give it a name, or remove the row."
     ))
   }
-  distinct <- unique(ids)
   rounded <- grepl("^[0-9][.,][0-9]+E[+][0-9]+$", distinct, useBytes = TRUE)
   if (is.double(x) && !is.object(x)) {
     rounded <- abs(unique(x)) > 2^53
@@ -43,7 +50,7 @@ as_ids <- function(x, what, rows = seq_along(x)) {
       i = "Read or export the ids as text."
     ))
   }
-  ids
+  structure(cumsum(is_first)[first], levels = distinct, class = "factor")
 }
 
 id_keys <- function(ids) {
@@ -64,16 +71,18 @@ id_keys <- function(ids) {
   ids
 }
 
-# Gives each id the first spelling of its key, and lists those that changed.
+# Gives each level of a factor the first spelling of its key, and lists those
+# that changed.
 unify_ids <- function(ids, is_exact) {
-  distinct <- if (!is_exact) unique(ids) else character()
-  keys <- id_keys(distinct)
+  distinct <- levels(ids)
+  keys <- if (is_exact) distinct else id_keys(distinct)
   first <- distinct[match(keys, keys)]
-  changed <- first != distinct
-  list(
-    ids = if (any(changed)) first[match(ids, distinct)] else ids,
-    respelt = distinct[changed]
-  )
+  list(ids = with_levels(ids, first), respelt = distinct[first != distinct])
+}
+
+# Levels that become alike are merged.
+with_levels <- function(ids, names) {
+  if (identical(levels(ids), names)) ids else `levels<-`(ids, names)
 }
 
 # As match(), and then by key, and then without leading zeros, which

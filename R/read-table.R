@@ -71,7 +71,7 @@ delimited_cells <- function(text, file, header, skip) {
   ) {
     refuse_uneven(text, file, sep, skip)
   }
-  if (grepl("\"\"", text, fixed = TRUE, useBytes = TRUE)) {
+  if (grepl("\"\"", text, perl = TRUE, useBytes = TRUE)) {
     cells[] <- lapply(
       cells,
       gsub,
@@ -156,10 +156,10 @@ below_header <- function(cells, file, is_header, skipped = 0) {
   fields <- function(row) vapply(cells, `[`, "", row, USE.NAMES = FALSE)
   header <- Find(function(row) is_header(fields(row)), top[filled > 1]) %||%
     top[filled > max(filled) / 2][1]
-  rows <- rows[rows > header]
   if (is.na(header)) {
     fail("{.file {file}} has no rows of data. Export it again.")
   }
+  rows <- rows[rows > header]
   table <- stats::setNames(lapply(cells, `[`, rows), fields(header))
   used <- nzchar(names(table))
   used[!used] <- vapply(table[!used], function(values) any(nzchar(values)), NA)

@@ -9,7 +9,12 @@ read_text <- function(file, encoding) {
     cut_off()
   }
   text <- tryCatch(
-    iconv(list(bytes), encoding, "UTF-8"),
+    # Converting UTF-8 to itself would take longer than parsing it.
+    if (encoding == "UTF-8") {
+      `Encoding<-`(rawToChar(bytes), "UTF-8")
+    } else {
+      iconv(list(bytes), encoding, "UTF-8")
+    },
     error = function(error) NA
   )
   if (is.na(text) || !validUTF8(text)) {
@@ -25,14 +30,14 @@ read_text <- function(file, encoding) {
 read_bytes <- function(file) {
   connection <- gzfile(file, "rb")
   on.exit(close(connection))
-  chunks <- list(raw())
+  chunks <- list()
   size <- file.size(file)
-  while (
-    size <= most_text_bytes &&
-      length(chunk <- readBin(connection, "raw", 2^22)) > 0
-  ) {
+  each <- max(size + 1, 2^22)
+  while (size <= most_text_bytes) {
+    chunk <- readBin(connection, "raw", each)
     chunks[[length(chunks) + 1]] <- chunk
-    size <- (length(chunks) - 1) * 2^22
+    size <- sum(as.double(lengths(chunks)))
+    if (length(chunk) < each) break
   }
   if (size > most_text_bytes) {
     fail(
@@ -40,7 +45,7 @@ read_bytes <- function(file) {
        parts."
     )
   }
-  unlist(chunks)
+  if (length(chunks) == 1) chunks[[1]] else unlist(chunks)
 }
 
 # R's connections read a cut gzip or bzip2 file as far as it goes, and say

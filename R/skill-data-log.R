@@ -9,7 +9,7 @@ judge_from_log <- function(log, table, options) {
     identity)(log)
   # A judge's own ids are spelt one way, and may differ by case alone.
   ids <- lapply(c(user = "user", problem = "problem"), function(role) {
-    values <- as_ids(
+    values <- id_factor(
       role_values(log, role, options[[role]], TRUE),
       role,
       attr(log, "row.names")
@@ -18,22 +18,22 @@ judge_from_log <- function(log, table, options) {
   })
   user <- ids$user$ids
   problem <- ids$problem$ids
-  solved <- log_verdicts(log, problem, options)
+  solved <- log_verdicts(log, as.character(problem), options)
   if (nrow(table) == 0) {
-    table <- labels_in_log(log, problem)
+    table <- labels_in_log(log, as.character(problem))
   }
-  distinct <- unique(problem)
+  distinct <- levels(problem)
   table$problem <- respell(table$problem, distinct, options)
   aliases <- c(
     attr(table, "aliases"),
     shared_problems(
-      problem,
+      as.character(problem),
       field(log, "problem.name"),
       field(log, "problem.rating")
     )
   )
   if (length(aliases) > 0) {
-    problem <- resolve_aliases(problem, aliases)
+    problem <- with_levels(problem, resolve_aliases(distinct, aliases))
     table$problem <- resolve_aliases(table$problem, aliases)
   }
   times <- log_times(log, table, options)
@@ -43,19 +43,20 @@ judge_from_log <- function(log, table, options) {
   } else {
     logical(nrow(log))
   }
-  users <- options$users %||% unique(user[!late])
-  check_labels_match(table, resolve_aliases(distinct, aliases))
+  users <- options$users %||% levels_in(user, !late)
+  check_labels_match(table, levels(problem))
   user <- match(
-    user,
-    if (is.null(options$users)) users else respell(users, unique(user), options)
-  )
+    levels(user),
+    if (is.null(options$users)) users else respell(users, levels(user), options)
+  )[user]
   respelt <- c(ids$user$respelt, ids$problem$respelt)
   kept <- !late & !is.na(user)
-  problems <- unique(c(table$problem, problem[kept]))
+  problems <- unique(c(table$problem, levels_in(problem, kept)))
+  problem <- match(levels(problem), problems)[problem]
   judged <- if (is.null(solved)) kept else kept & !is.na(solved)
   cells <- merge_submissions(
     user[judged],
-    match(problem[judged], problems),
+    problem[judged],
     solved[judged] %||% TRUE
   )
   judge <- list(
@@ -73,7 +74,7 @@ judge_from_log <- function(log, table, options) {
       options,
       list(
         user = user,
-        problem = match(problem, problems),
+        problem = problem,
         solved = solved %||% rep(TRUE, nrow(log))
       )
     ),
@@ -98,6 +99,10 @@ judge_from_log <- function(log, table, options) {
   }
 }
 
+levels_in <- function(ids, rows) {
+  if (all(rows)) levels(ids) else as.character(unique(ids[rows]))
+}
+
 # Each submission, for fits over time. Unless they are `read` already, its times
 # stay as `given`, so that a log whose dates are unclear can still be ranked.
 kept_times <- function(log, kept, times, options, rows) {
@@ -107,7 +112,7 @@ kept_times <- function(log, kept, times, options, rows) {
   ) {
     return(NULL)
   }
-  own <- function(x) if (length(x) == length(kept)) x[kept] else x
+  own <- function(x) if (length(x) == length(kept) && !all(kept)) x[kept] else x
   if (!is.null(times)) {
     times <- list(
       seconds = times$seconds[kept],
@@ -195,15 +200,10 @@ log_times <- function(log, table, options) {
 # Any accepted submission makes a solve.
 merge_submissions <- function(user, problem, solved) {
   solved <- rep_len(solved, length(user))
-  sorting <- order(user, problem, !solved)
-  user <- user[sorting]
-  problem <- problem[sorting]
-  first <- c(TRUE, diff(user) != 0 | diff(problem) != 0)[seq_along(user)]
-  data.frame(
-    user = user[first],
-    problem = problem[first],
-    solved = solved[sorting][first]
-  )
+  sorting <- order(user, problem, !solved, method = "radix")
+  run <- data.table::rleidv(list(user[sorting], problem[sorting]))
+  first <- sorting[run != data.table::shift(run, fill = 0L)]
+  list2DF(list(user = user[first], problem = problem[first], solved = solved[first]))
 }
 
 # A problem that came out after a user's last submission was never open to them.

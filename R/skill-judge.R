@@ -10,8 +10,8 @@ new_judge <- function(judge, scale = NULL) {
     judge$label[] <- NA_real_
   }
   scale <- scale %||% if (rated) diff(range(known)) * 10 / 11 else 1000
-  cells <- judge$cells[order(judge$cells$user, judge$cells$problem), ]
-  rownames(cells) <- NULL
+  sorting <- order(judge$cells$user, judge$cells$problem, method = "radix")
+  cells <- list2DF(lapply(judge$cells, `[`, sorting))
   structure(
     list(
       format = format_version,
