@@ -15,8 +15,8 @@ C_WARNINGS = -Wall -Wextra -Wconversion -Wpedantic -Wshadow \
 BENCH ?= skill sparse mixture
 VIGNETTES ?= $(wildcard vignettes/*.Rmd.orig)
 
-.PHONY: demo test test-long lint check unit calibrate sanitize check-widely cross arm bench \
-  vignettes generate install tools
+.PHONY: demo test test-long test-newest lint check unit calibrate sanitize check-widely cross arm bench \
+  bench-exams vignettes generate install tools
 
 demo: install
 	Rscript tools/demo.R
@@ -40,6 +40,10 @@ unit: tools
 test-long: tools
 	HMCFIT_TESTS=long Rscript tools/run-tests.R
 
+test-newest:
+	sh tools/use-newest-r.sh sh tools/install-copy.sh newest
+	HMCFIT_TESTS=newest sh tools/use-newest-r.sh Rscript tools/run-tests.R
+
 calibrate: tools
 	sh tools/calibrate.sh
 
@@ -48,6 +52,7 @@ sanitize: tools
 
 check-widely: tools
 	sh tools/check-widely.sh
+	sh tools/use-newest-r.sh sh tools/check-widely.sh
 
 cross:
 	@sh tools/cross-compile.sh $(C_FLAGS) $(C_WARNINGS)
@@ -59,6 +64,10 @@ bench: install
 	sh tools/install-conda.sh "$(HMCFIT_STAN_ENV)" cmdstan
 	Rscript tools/install-packages.R bench
 	for name in $(BENCH); do Rscript inst/benchmarks/$$name.R || exit 1; done
+
+bench-exams:
+	sh tools/use-newest-r.sh sh tools/install-copy.sh newest
+	sh tools/use-newest-r.sh Rscript inst/benchmarks/exams.R
 
 vignettes: tools
 	Rscript tools/knit-vignettes.R $(VIGNETTES)

@@ -145,6 +145,6 @@ interval_summaries <- function(fit, pars, probs) {
   fit <- check_fit(fit)
   asked <- if (all(probs %in% usual_probs)) usual_probs else probs
   table <- variable_summaries(fit, pars %||% reported_parameters(fit), asked)
-  rownames(table) <- labelled_names(fit, rownames(table))
+  rownames(table) <- table_names(fit, rownames(table))
   table[, c("mean", "sd", "rhat", "ess_bulk", percent(probs)), drop = FALSE]
 }

@@ -9,17 +9,22 @@
 #' * generics and broom: `tidy()` and `glance()`.
 #' * rstantools: `posterior_interval()`, and see [hmcfit_predictive].
 #' * ggplot2: `autoplot()`, which is [plot.hmcfit()].
+#' * For regressions: emmeans, marginaleffects, modelsummary, and tidybayes's
+#'   `add_*_draws()`.
 #'
-#' Variables carry the names of a regression's terms or of a mixture's columns,
-#' as in `beta[wt]` and `theta[1,upon]`, in
-#' `as_draws()`, `tidy()` and `posterior_interval()`.
+#' Draws carry the names of a regression's terms or of a mixture's columns, as
+#' in `beta[wt]` and `theta[1,upon]`. `tidy()` and `posterior_interval()` name
+#' coefficients as [coef()] does.
 #'
 #' @param x,object A fit.
 #' @param pars Character vector of parameters. By default all; `tidy()` and
-#'   `posterior_interval()` leave out derived quantities and `lp__`.
+#'   `posterior_interval()` leave out derived quantities, `lp__` and the scales
+#'   of a shrinkage prior.
 #' @param prob,conf.level Number: the probability of the central interval.
-#' @param ... Passed on by `nuts_params()` and `autoplot()`, and otherwise
-#'   unused.
+#' @param conf.int Logical: give that interval?
+#' @param ... Passed on by `nuts_params()` and `autoplot()`. `glance()` has no
+#'   options, and passes over those that table packages send it. Otherwise it
+#'   must be empty.
 #' @return What the generic's own package describes. `tidy()` gives each
 #'   variable's mean, sd, interval and diagnostics, and `glance()` one row on
 #'   the whole fit.
@@ -32,6 +37,7 @@ NULL
 #' @rdname hmcfit_interop
 #' @exportS3Method posterior::as_draws
 as_draws.hmcfit <- function(x, pars = NULL, ...) {
+  check_no_dots(...)
   draws <- as.array(x, pars)
   dimnames(draws)[[3]] <- labelled_names(check_fit(x), dimnames(draws)[[3]])
   posterior::as_draws_array(draws)
@@ -41,6 +47,7 @@ as_draws.hmcfit <- function(x, pars = NULL, ...) {
 #' @rdname hmcfit_interop
 #' @exportS3Method posterior::as_draws_df
 as_draws_df.hmcfit <- function(x, pars = NULL, ...) {
+  check_no_dots(...)
   table <- as.data.frame(x, pars = pars)
   names(table) <- labelled_names(check_fit(x), names(table))
   table$.chain <- rep(seq_len(ncol(x$draws)), each = nrow(x$draws))
@@ -55,6 +62,7 @@ named_column <- function(table, name) {
 #' @rdname hmcfit_interop
 #' @exportS3Method posterior::rhat
 rhat.hmcfit <- function(x, pars = NULL, ...) {
+  check_no_dots(...)
   named_column(variable_summaries(x, pars), "rhat")
 }
 
@@ -65,6 +73,7 @@ bayesplot_rhat <- function(object, ...) rhat.hmcfit(object, ...)
 #' @rdname hmcfit_interop
 #' @exportS3Method bayesplot::neff_ratio
 neff_ratio.hmcfit <- function(object, pars = NULL, ...) {
+  check_no_dots(...)
   named_column(variable_summaries(object, pars), "ess_bulk") /
     draw_count(object)
 }
@@ -78,6 +87,7 @@ nuts_params.hmcfit <- function(object, ...) {
 #' @rdname hmcfit_interop
 #' @exportS3Method bayesplot::log_posterior
 log_posterior.hmcfit <- function(object, ...) {
+  check_no_dots(...)
   values <- matrix(as.array(object, "lp__"), nrow(object$draws))
   data.frame(
     Chain = c(col(values)),
@@ -89,6 +99,7 @@ log_posterior.hmcfit <- function(object, ...) {
 #' @rdname hmcfit_interop
 #' @exportS3Method coda::as.mcmc.list
 as.mcmc.list.hmcfit <- function(x, pars = NULL, ...) {
+  check_no_dots(...)
   draws <- as.array(x, pars)
   coda::mcmc.list(lapply(seq_len(ncol(draws)), function(chain) {
     rows <- nrow(draws) * (chain - 1L) + seq_len(nrow(draws))
@@ -101,21 +112,24 @@ as.mcmc.list.hmcfit <- function(x, pars = NULL, ...) {
 #' @rdname hmcfit_interop
 #' @exportS3Method coda::as.mcmc
 as.mcmc.hmcfit <- function(x, pars = NULL, ...) {
+  check_no_dots(...)
   coda::mcmc(as.matrix(x, pars))
 }
 
 #' @rdname hmcfit_interop
 #' @exportS3Method rstantools::posterior_interval
 posterior_interval.hmcfit <- function(object, prob = 0.9, pars = NULL, ...) {
+  check_no_dots(...)
   interval_summaries(object, pars, central_probs(prob))[, 5:6, drop = FALSE]
 }
 
 #' @rdname hmcfit_interop
 #' @exportS3Method generics::tidy
-tidy.hmcfit <- function(x, pars = NULL, conf.level = 0.95, ...) {
+tidy.hmcfit <- function(x, pars = NULL, conf.level = 0.95, ..., conf.int = TRUE) {
+  check_no_dots(...)
   note_approximate(x)
   table <- interval_summaries(x, pars, central_probs(conf.level))
-  data.frame(
+  table <- data.frame(
     term = rownames(table),
     estimate = table[, "mean"],
     std.error = table[, "sd"],
@@ -125,6 +139,7 @@ tidy.hmcfit <- function(x, pars = NULL, conf.level = 0.95, ...) {
     ess = table[, "ess_bulk"],
     row.names = NULL
   )
+  if (check_flag(conf.int)) table else table[-(4:5)]
 }
 
 #' @rdname hmcfit_interop

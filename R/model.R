@@ -17,6 +17,12 @@ variable_labels <- function(fit) UseMethod("variable_labels")
 #' @export
 variable_labels.hmcfit <- function(fit) list()
 
+# The variables' names in a table for people to read.
+table_names <- function(fit, names) UseMethod("table_names")
+
+#' @export
+table_names.hmcfit <- function(fit, names) labelled_names(fit, names)
+
 # What tidy() and posterior_interval() show unasked.
 reported_parameters <- function(fit) UseMethod("reported_parameters")
 

@@ -9,7 +9,8 @@
 #'   `HMCFIT_DATA`. Without either, the files (1.2 MB) are downloaded once into
 #'   [tools::R_user_dir()] and checked against their SHA-256; the option
 #'   `hmcfit.aoj_url` names a mirror.
-#' @return A judge, as from [skill_data()].
+#' @return A judge, as from [skill_data()]. `clear_aoj_cache()` deletes the
+#'   downloaded files, and returns nothing.
 #' @source <https://github.com/arosh/performance-estimation>
 #' @export
 #' @examplesIf nzchar(Sys.getenv("HMCFIT_DATA"))
@@ -33,6 +34,17 @@ aoj_data <- function(dir = NULL) {
   judge
 }
 
+#' @rdname aoj_data
+#' @export
+clear_aoj_cache <- function() {
+  if (unlink(aoj_cache(), recursive = TRUE) != 0) {
+    fail("Could not delete {.file {aoj_cache()}}. Check its permissions.")
+  }
+  invisible()
+}
+
+aoj_cache <- function() file.path(tools::R_user_dir("hmcfit", "cache"), "aoj")
+
 aoj_url <- paste0(
   "https://raw.githubusercontent.com/arosh/performance-estimation/",
   "2920c4e0f4ce90f9009cddf6020caf1b008ae8f9"
@@ -45,7 +57,7 @@ aoj_checksums <- c(
 names(aoj_checksums) <- c("data.csv", "names.json")
 
 is_intact <- function(path, name) {
-  file.exists(path) && cli::hash_file_sha256(path) == aoj_checksums[[name]]
+  utils::file_test("-f", path) && cli::hash_file_sha256(path) == aoj_checksums[[name]]
 }
 
 find_aoj <- function(dir) {
@@ -62,7 +74,7 @@ find_aoj <- function(dir) {
 }
 
 download_aoj <- function() {
-  dir <- file.path(tools::R_user_dir("hmcfit", "cache"), "aoj")
+  dir <- aoj_cache()
   dir.create(dir, recursive = TRUE, showWarnings = FALSE)
   for (name in names(aoj_checksums)) {
     if (!is_intact(file.path(dir, name), name)) download_checked(name, dir)
@@ -90,5 +102,10 @@ download_checked <- function(name, dir) {
   if (!is_intact(partial, name)) {
     fail(c("The download of {url} is corrupt: its checksum differs.", remedy))
   }
-  file.rename(partial, file.path(dir, name))
+  if (!suppressWarnings(file.rename(partial, file.path(dir, name)))) {
+    fail(c(
+      "Downloaded {.file {name}}, but could not rename it into {.file {dir}}.",
+      i = "Run {.fn clear_aoj_cache}, or check that folder's permissions."
+    ))
+  }
 }

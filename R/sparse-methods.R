@@ -8,6 +8,7 @@
 #' @param parm Names or numbers of coefficients; by default all.
 #' @param level,prob Number: the probability of a central interval.
 #' @param newdata Data frame of new rows; by default the fitted ones.
+#' @param ndraws Whole number of draws to use, evenly spaced; by default all.
 #' @param transform Logical: give the mean response, and not the linear
 #'   predictor?
 #' @param ... For `posterior_linpred()` and `predictive_interval()`, `offset` as
@@ -159,19 +160,12 @@ posterior_linpred.hmcfit <- function(
   object,
   transform = FALSE,
   newdata = NULL,
+  ndraws = NULL,
   ...
 ) {
   object <- as_regression_fit(object)
-  if (check_flag(transform)) {
-    return(posterior_epred.hmcfit(object, newdata, ...))
-  }
-  rows <- new_rows(
-    object$data,
-    newdata,
-    check_names(list(...), "offset")$offset
-  )
-  check_draws_fit(nrow(rows$x), draw_count(object))
-  fill_columns(draw_count(object), nrow(rows$x), link_drawer(object, rows))
+  draws <- chosen_draws(object, ndraws)
+  predictive_draws(object, newdata, draws, FALSE, ..., transform = check_flag(transform))
 }
 
 #' @rdname sparse_methods
@@ -203,52 +197,4 @@ bayes_R2.hmcfit <- function(object, ...) {
     colSums(weights * (x - rep(colSums(weights * x), each = nrow(x)))^2)
   }
   variance(means) / (variance(means) + variance(design$y - means))
-}
-
-#' @exportS3Method emmeans::recover_data
-recover_data.sparse_fit <- function(object, data = NULL, ...) {
-  design <- design_with_terms(object)
-  if (length(design$plain) > 0) {
-    fail(
-      "That fit has too many columns for a reference grid. Use {.fn predict}."
-    )
-  }
-  emmeans::recover_data(
-    call("fit_sparse"),
-    stats::delete.response(design$terms),
-    NULL,
-    data = data %||% stats::na.omit(as.data.frame(design$source)),
-    ...
-  )
-}
-
-#' @exportS3Method emmeans::emm_basis
-emm_basis.sparse_fit <- function(object, trms, xlev, grid, ...) {
-  object <- check_fit(object)
-  design <- object$data
-  sampled <- sampled_names(design)
-  draws <- cbind(
-    if (design$intercept) draws_of(object, sampled[[1]]),
-    draws_of(object, sampled[[2]])
-  )
-  link <- switch(
-    design$family,
-    binomial = "logit",
-    poisson = ,
-    negative_binomial = "log",
-    "identity"
-  )
-  list(
-    X = cbind(if (design$intercept) 1, expand_predictors(design, grid)$x),
-    bhat = colMeans(draws),
-    nbasis = matrix(NA),
-    V = stats::cov(draws),
-    dffun = function(k, dfargs) Inf,
-    dfargs = list(),
-    misc = emmeans::.std.link.labels(
-      list(family = design$family, link = link),
-      list()
-    ),
-    post.beta = draws
-  )
 }

@@ -91,9 +91,17 @@ variable_labels.sparse_fit <- function(fit) {
   )
 }
 
+# As coef() names them, unless a term is called sigma or the like.
+#' @export
+table_names.sparse_fit <- function(fit, names) {
+  labelled <- NextMethod()
+  plain <- sub("^beta\\[(.*)\\]$", "\\1", replace(labelled, names == "alpha", "(Intercept)"))
+  ifelse(plain %in% names(fit$dims), labelled, plain)
+}
+
 #' @export
 reported_parameters.sparse_fit <- function(fit) {
-  others <- setdiff(names(fit$dims), sampled_names(fit$data))
+  others <- intersect(names(fit$dims), c("sigma", "nu", "phi"))
   c(if (fit$data$intercept) "alpha", "beta", others)
 }
 

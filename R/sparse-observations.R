@@ -41,6 +41,7 @@ predictive_draws.sparse_fit <- function(
   random,
   offset = NULL,
   ...,
+  transform = TRUE,
   re_formula = NULL
 ) {
   # tidybayes passes `re_formula`. With no group effects, every value means the
@@ -57,7 +58,7 @@ predictive_draws.sparse_fit <- function(
   draw_links <- link_drawer(fit, rows, draws)
   fill_columns(length(draws), nrow(rows$x), function(at) {
     if (!random) {
-      return(family$inverse_link(draw_links(at)))
+      return((if (transform) family$inverse_link else identity)(draw_links(at)))
     }
     family$random(
       draw_links(at),

@@ -2,12 +2,15 @@
 % Please edit documentation in R/skill-aoj.R
 \name{aoj_data}
 \alias{aoj_data}
+\alias{clear_aoj_cache}
 \title{The Aizu Online Judge data}
 \source{
 \url{https://github.com/arosh/performance-estimation}
 }
 \usage{
 aoj_data(dir = NULL)
+
+clear_aoj_cache()
 }
 \arguments{
 \item{dir}{String: a folder that holds \code{data.csv} and \code{names.json}, itself or
@@ -17,7 +20,8 @@ in \verb{aoj/}. By default the folder named by the environment variable
 \code{hmcfit.aoj_url} names a mirror.}
 }
 \value{
-A judge, as from \code{\link[=skill_data]{skill_data()}}.
+A judge, as from \code{\link[=skill_data]{skill_data()}}. \code{clear_aoj_cache()} deletes the
+downloaded files, and returns nothing.
 }
 \description{
 Which of 608 problems each of 1,000 users solved. Sho Iizuka collected the

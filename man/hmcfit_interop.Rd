@@ -34,7 +34,7 @@ as.mcmc.hmcfit(x, pars = NULL, ...)
 
 posterior_interval.hmcfit(object, prob = 0.9, pars = NULL, ...)
 
-tidy.hmcfit(x, pars = NULL, conf.level = 0.95, ...)
+tidy.hmcfit(x, pars = NULL, conf.level = 0.95, ..., conf.int = TRUE)
 
 glance.hmcfit(x, ...)
 
@@ -44,12 +44,16 @@ glance.hmcfit(x, ...)
 \item{x, object}{A fit.}
 
 \item{pars}{Character vector of parameters. By default all; \code{tidy()} and
-\code{posterior_interval()} leave out derived quantities and \code{lp__}.}
+\code{posterior_interval()} leave out derived quantities, \code{lp__} and the scales
+of a shrinkage prior.}
 
-\item{...}{Passed on by \code{nuts_params()} and \code{autoplot()}, and otherwise
-unused.}
+\item{...}{Passed on by \code{nuts_params()} and \code{autoplot()}. \code{glance()} has no
+options, and passes over those that table packages send it. Otherwise it
+must be empty.}
 
 \item{prob, conf.level}{Number: the probability of the central interval.}
+
+\item{conf.int}{Logical: give that interval?}
 }
 \value{
 What the generic's own package describes. \code{tidy()} gives each
@@ -67,12 +71,14 @@ and \code{neff_ratio()}.
 \item generics and broom: \code{tidy()} and \code{glance()}.
 \item rstantools: \code{posterior_interval()}, and see \link{hmcfit_predictive}.
 \item ggplot2: \code{autoplot()}, which is \code{\link[=plot.hmcfit]{plot.hmcfit()}}.
+\item For regressions: emmeans, marginaleffects, modelsummary, and tidybayes's
+\verb{add_*_draws()}.
 }
 }
 \details{
-Variables carry the names of a regression's terms or of a mixture's columns,
-as in \code{beta[wt]} and \code{theta[1,upon]}, in
-\code{as_draws()}, \code{tidy()} and \code{posterior_interval()}.
+Draws carry the names of a regression's terms or of a mixture's columns, as
+in \code{beta[wt]} and \code{theta[1,upon]}. \code{tidy()} and \code{posterior_interval()} name
+coefficients as \code{\link[=coef]{coef()}} does.
 }
 \examples{
 \dontshow{if (requireNamespace("posterior", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -15,7 +15,7 @@ compare_users(fit, users = NULL, at = NULL)
 \item{newdata}{Data frame with columns \code{user} and \code{problem}.}
 
 \item{type}{String: \code{"success"} for the chance of solving the problem if it
-is tried, or \code{"solved"} for that of trying and solving it, which a fit with
+is tried (in a log with failures, if anything is submitted), or \code{"solved"} for that of trying and solving it, which a fit with
 a band refuses.}
 
 \item{...}{Must be empty.}

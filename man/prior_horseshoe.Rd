@@ -68,8 +68,9 @@ does not depend on the units of \code{y}.
 With more columns than rows, hundreds of tiny coefficients could absorb the
 noise and make \code{sigma} too small. So the horseshoe and horseshoe+ then gain a
 point mass: each \code{lambda} is 0, except with a chance \code{share} that is learnt
-from the data. Its prior is beta(1, \code{max(p / 20, 1)}) for \code{p} columns, which
-expects about twenty effects and allows many more. \code{tau} is then the size of
+from the data. For \code{p} columns its prior is beta(5, \verb{2 p / 3}), or
+beta(1, \code{max(p / 20, 1)}) in a family that has no \code{sigma}. These expect 7 and
+20 effects, and allow many more. \code{tau} is then the size of
 those effects: \code{tau^2} is inverse-gamma(3 / 2, 3 \code{s^2} / 2), with
 \verb{s = 3 sigma / sqrt(n)}.
 

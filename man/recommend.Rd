@@ -53,7 +53,8 @@ each user's are chosen from a shortlist of those near the right difficulty.
 }
 \description{
 Chooses unsolved problems by the chance of solving them if they are tried,
-averaged over the posterior.
+averaged over the posterior. Where a log shows that people give up without
+submitting, that counts as a failure, so the chance is below \code{\link[=predict]{predict()}}'s.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 60, problems = 40))

@@ -25,7 +25,13 @@
 
 augment.hmcfit(x, newdata = NULL, ...)
 
-posterior_linpred.hmcfit(object, transform = FALSE, newdata = NULL, ...)
+posterior_linpred.hmcfit(
+  object,
+  transform = FALSE,
+  newdata = NULL,
+  ndraws = NULL,
+  ...
+)
 
 predictive_interval.hmcfit(object, prob = 0.9, newdata = NULL, ...)
 
@@ -45,6 +51,8 @@ in \code{\link[=predict.sparse_fit]{predict.sparse_fit()}}. Otherwise it must be
 
 \item{transform}{Logical: give the mean response, and not the linear
 predictor?}
+
+\item{ndraws}{Whole number of draws to use, evenly spaced; by default all.}
 }
 \value{
 What the generic describes. \code{sigma()} is the posterior mean, and

@@ -1,10 +1,7 @@
 #!/bin/sh
-# R CMD check, tests included, on this R and on conda-forge's newest: with GCC, and
-# then with clang and no suggested package.
+# R CMD check, tests included: with GCC, and then with clang and no suggested package.
 set -eu
 sh tools/install-system.sh clang
-sh tools/install-conda.sh "$HMCFIT_NEW_R_ENV" r-base r-cli r-ggplot2 r-jsonlite \
-  r-parallelly r-rlang r-knitr r-rmarkdown r-testthat
 export R_MAKEVARS_USER="$PWD/out/Makevars-check" _R_CHECK_FORCE_SUGGESTS_=false
 
 # Each R brings its own GCC. conda's flags name a processor and a linker option, which
@@ -16,8 +13,5 @@ check_with() {
   _R_CHECK_DEPENDS_ONLY_=$2 sh tools/check.sh
 }
 
-check_with gcc false
-check_with clang true
-export PATH="$HMCFIT_NEW_R_ENV/bin:$PATH" R_LIBS=
 check_with gcc false
 check_with clang true

@@ -1,15 +1,25 @@
 # Runs the tests against the installed package; an argument filters the files.
-# HMCFIT_TESTS is "short" or "long", for the tests without skip_long() or with.
+# HMCFIT_TESTS names the kinds to run, and a test's first line says its kind.
 # The counts are added to the file that HMCFIT_TALLY names, if it names one.
 Sys.setenv(NOT_CRAN = "true")
-is_long <- Sys.getenv("HMCFIT_TESTS") == "long"
+kinds <- switch(
+  Sys.getenv("HMCFIT_TESTS"),
+  long = "long",
+  newest = c("short", "newest"),
+  "short"
+)
 folder <- "tests/testthat"
 
-# A long test is one that opens with skip_long().
 helpers <- new.env(parent = asNamespace("hmcfit"))
 helpers$test_that <- function(desc, code) {
   code <- substitute(code)
-  if (identical(code[[2]], quote(skip_long())) == is_long) {
+  kind <- switch(
+    deparse(code[[2]])[1],
+    "skip_long()" = "long",
+    "skip_unless_newest()" = "newest",
+    "short"
+  )
+  if (kind %in% kinds) {
     eval(bquote(testthat::test_that(.(desc), .(code))), parent.frame())
   }
 }

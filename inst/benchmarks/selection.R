@@ -1,55 +1,10 @@
-# Whether the defaults tell the truth with 100 rows and many more columns, and
-# selection beside projpred and susieR. SETS sets how many data sets.
+# Selection beside projpred and susieR. SETS sets how many data sets. projpred
+# takes minutes to cross-validate its search, so it does that for the first alone.
 
 library(hmcfit)
 source("inst/benchmarks/stan.R")
 source("inst/benchmarks/regression-data.R")
 sets <- seq_len(as.integer(Sys.getenv("SETS", "10")))
-
-truths <- list(
-  "5 large" = rep(2, 5),
-  "5 small" = rep(0.5, 5),
-  "20 large" = rep(1, 20),
-  decaying = 2 / 1:200
-)
-wide_checks <- function(p, beta, seed) {
-  set.seed(seed)
-  x <- matrix(rnorm(1100 * p), 1100)
-  y <- drop(x[, seq_along(beta)] %*% (beta * (-1)^seq_along(beta))) +
-    rnorm(1100)
-  table <- data.frame(y, x)
-  fit <- suppressWarnings(fit_sparse(
-    y ~ .,
-    table[1:100, ],
-    chains = 2,
-    iter = 700,
-    warmup = 200
-  ))
-  new <- table[-(1:100), ]
-  bounds <- predict(fit, new, interval = "prediction")
-  estimate <- suppressWarnings(loo::loo(fit, refits = 3))$estimates[
-    "elpd_loo",
-  ]
-  on_new <- 100 * mean(log(colMeans(exp(rstantools::log_lik(fit, new)))))
-  c(
-    sigma_held = prod(
-      quantile(extract(fit, "sigma")$sigma, c(0.025, 0.975)) - 1
-    ) <
-      0,
-    new_held = mean(new$y > bounds[, "lwr"] & new$y < bounds[, "upr"]),
-    rmse = sqrt(mean((new$y - bounds[, "fit"])^2)),
-    loo_error_in_se = (estimate[[1]] - on_new) / estimate[[2]]
-  )
-}
-for (p in c(500, 2000)) {
-  cat("\n", p, "columns\n")
-  print(round(
-    digits = 3,
-    sapply(truths, function(beta) {
-      rowMeans(sapply(sets, wide_checks, p = p, beta = beta))
-    })
-  ))
-}
 
 # A neighbour of a true column stands in for it.
 judge_selection <- function(chosen, true) {
@@ -103,6 +58,7 @@ compare_selection <- function(n, p, rho, seed) {
       projpred::cv_varsel(
         reference,
         nterms_max = 8,
+        validate_search = seed == 1 && p < n,
         verbose = FALSE,
         seed = seed
       )
@@ -141,5 +97,6 @@ for (case in list(c(100, 30, 0.7), c(80, 200, 0.5))) {
     p = case[2],
     rho = case[3]
   )
-  print(round(Reduce(`+`, found) / length(sets), 3))
+  print(round(Reduce(`+`, found)[, 1:3] / length(sets), 3))
+  print(found[[1]][1:2, "seconds"])
 }

@@ -11,6 +11,11 @@ skip_long <- function() {
   skip_if(nzchar(Sys.getenv("HMCFIT_WATCHED")), "too long to watch")
 }
 
+# For tests of the packages in Enhances, which need newer tools than Debian's.
+skip_unless_newest <- function() {
+  skip_if_not(Sys.getenv("HMCFIT_TESTS") == "newest", "see `make test-newest`")
+}
+
 # Computes a fixture once.
 once <- function(make) {
   value <- NULL

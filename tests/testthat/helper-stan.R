@@ -2,7 +2,6 @@
 stan_program <- local({
   programs <- list()
   function(name) {
-    skip_long()
     skip_if_not_installed("rstan")
     if (is.null(programs[[name]])) {
       code <- readLines(system.file(

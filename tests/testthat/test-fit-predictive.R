@@ -91,26 +91,20 @@ test_that("loo() and kfold() agree with the closed form for one Poisson", {
 })
 
 test_that("loo_compare() compares priors, by loo() or by kfold()", {
-  skip_long()
   skip_without("loo")
   data <- read_regression("diabetes64")
   fits <- list(
     horseshoe = fit_sparse(data$x, data$y, seed = 1),
     lasso = fit_sparse(data$x, data$y, prior_lasso(), seed = 1)
   )
-  by_loo <- loo::loo_compare(lapply(fits, function(fit) {
-    suppressWarnings(loo::loo(fit))
-  }))
-  expect_setequal(rownames(by_loo), names(fits))
-  by_folds <- loo::loo_compare(lapply(
-    fits,
-    loo::kfold,
-    folds = rep_len(1:5, 442)
-  ))
-  expect_lt(
-    abs(by_folds["lasso", "elpd_kfold"] - by_loo["lasso", "elpd_loo"]),
-    by_loo["lasso", "se_elpd_loo"]
-  )
+  # Newer versions of loo give a data frame, with the names in a column.
+  compare <- function(results) {
+    table <- as.data.frame(loo::loo_compare(results))
+    table[match(names(fits), table$model %||% rownames(table)), ]
+  }
+  by_loo <- compare(lapply(fits, function(fit) suppressWarnings(loo::loo(fit))))
+  by_folds <- compare(lapply(fits, loo::kfold, folds = rep_len(1:5, 442)))
+  expect_lt(max(abs(by_folds$elpd_kfold - by_loo$elpd_loo) / by_loo$se_elpd_loo), 1)
   expect_refusal(loo::kfold(small_skill_fit()), "regressions and mixtures")
 })
 

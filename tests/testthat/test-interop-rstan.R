@@ -6,6 +6,7 @@ shape <- function(x) {
 }
 
 test_that("every accessor has the shape that it has for a real stanfit", {
+  skip_long()
   theirs <- stan_dice_fit()
   ours <- post_mixture(dice, 2, iter = 2000, seed = 1)
   upars <- seq(-1, 1, length.out = 11)

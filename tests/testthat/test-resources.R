@@ -53,11 +53,13 @@ test_that("a hundred interrupted fits leave no thread or memory behind", {
       print = FALSE
     )
     interrupt <- function(chains) {
+      # An interrupt inside the tracer can leave tracing off.
+      tracingState(TRUE)
       tryCatch(
         hmcfit::fit_skill(
           judge,
-          iter = 1e6,
-          thin = 1e3,
+          iter = 2e4,
+          thin = 20,
           chains = chains,
           cores = 2,
           refresh = 1

@@ -1,18 +1,18 @@
 local_workers <- function(env = parent.frame()) {
-  skip_long()
   skip_without("future")
   cluster <- parallelly::makeClusterPSOCK(2, rscript_libs = .libPaths())
   before <- future::plan("cluster", workers = cluster)
   withr::defer(envir = env, {
     future::plan(before)
     for (node in cluster) {
-      close(node$con)
+      try(close(node$con), silent = TRUE)
     }
   })
   cluster
 }
 
 test_that("a plan's workers give the same draws as threads", {
+  skip_long()
   threads <- each_kind()
   local_workers()
   expect_true(has_future_plan())
@@ -24,11 +24,14 @@ test_that("a plan's workers give the same draws as threads", {
 })
 
 test_that("a worker that dies gives an error", {
+  skip_long()
   skip_on_os("windows")
   victim <- parallel::clusterCall(local_workers(), Sys.getpid)[[1]]
+  # An idle worker that dies may just be replaced, so have them ready to start.
+  unchecked(fit_post(small_judge(), iter = 20))
   system(sprintf("(sleep 0.5; kill -9 %d) &", victim))
   expect_refusal(
-    fit_post(small_judge(), iter = 30000, thin = 30),
+    suppressWarnings(fit_post(small_judge(), iter = 30000, thin = 30)),
     "worker died"
   )
 })

@@ -91,7 +91,7 @@ local_mirror <- function(env = parent.frame()) {
   mirror
 }
 
-test_that("the data is downloaded once", {
+test_that("the data is downloaded once, until the cache is cleared", {
   files <- shared_file("aoj", "data.csv")
   files <- c(files, shared_file("aoj", "names.json"))
   expected <- aoj()
@@ -100,6 +100,11 @@ test_that("the data is downloaded once", {
   expect_identical(aoj_data(), expected)
   unlink(file.path(mirror, basename(files)))
   expect_identical(aoj_data(), expected)
+  clear_aoj_cache()
+  expect_refusal(aoj_data(), "Could not download")
+  file.copy(files, mirror)
+  dir.create(file.path(aoj_cache(), "data.csv", "in the way"), recursive = TRUE)
+  expect_refusal(aoj_data(), "could not rename")
 })
 
 test_that("a failed or corrupt download is named, and leaves nothing", {

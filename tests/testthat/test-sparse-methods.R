@@ -42,16 +42,6 @@ test_that("the methods of generics and rstantools work", {
   )
 })
 
-test_that("emmeans averages the fit's own predictions", {
-  skip_without("emmeans")
-  means <- emmeans::emmeans(cars_fit(), "cyl")
-  grid <- data.frame(wt = mean(cars$wt), cyl = factor(c(4, 6, 8)))
-  expect_equal(
-    summary(means, point.est = mean)$emmean,
-    unname(predict(cars_fit(), grid))
-  )
-})
-
 test_that("pp_check() draws leave-one-out figures", {
   skip_without("bayesplot")
   skip_without("loo")

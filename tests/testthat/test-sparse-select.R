@@ -146,10 +146,10 @@ test_that("coefficients carry their terms' names", {
   fit <- cars_fit()
   expect_true("beta[wt]" %in% posterior::variables(posterior::as_draws(fit)))
   expect_true("beta[wt]" %in% names(posterior::as_draws_df(fit)))
-  expect_identical(generics::tidy(fit, "wt")$term, "beta[wt]")
+  expect_identical(generics::tidy(fit, "wt")$term, "wt")
   expect_identical(
     rownames(rstantools::posterior_interval(fit, pars = "beta[wt]")),
-    "beta[wt]"
+    "wt"
   )
   expect_identical(as.array(fit, "wt"), as.array(fit, "beta[5]"))
   expect_identical(

@@ -1,4 +1,5 @@
 test_that("the mixture agrees with Stan on what labels do not touch", {
+  skip_long()
   stan <- stan_dice_fit()
   pairs <- rbind(1:39, 2:40)
   label_free <- function(u, theta, pi) {
@@ -18,6 +19,7 @@ test_that("the mixture agrees with Stan on what labels do not touch", {
 })
 
 test_that("the horseshoe agrees with Stan on the diabetes data", {
+  skip_long()
   data <- read_regression("diabetes")
   x <- data$x * sqrt(nrow(data$x))
   y <- drop(scale(data$y))
