@@ -8,7 +8,7 @@ reference:
     contents:
       [read_solves, skill_data, aoj_data, simulate_judge, fit_skill, ranking,
        recommend, predict.skill_fit, score_users, explain_user, trajectories,
-       exam_data, item_table, skill_plots]
+       exam_data, item_table, skill_plots, skill_models]
   - title: Sparse regression
     contents:
       [fit_sparse, prior_horseshoe, predict.sparse_fit, select_variables, shrinkage,

@@ -1,8 +1,10 @@
 #' The log density and the unconstrained scale
 #'
-#' As in rstan, these work on one unconstrained vector that holds the
-#' parameters in order: scales as logs and probabilities as logits. The help of
-#' each `fit_*()` function gives any further detail. Densities drop constants.
+#' These are for checking a model, or for running a sampler of your own on it.
+#' As in rstan, they work on one *unconstrained* vector, whose entries may be
+#' any numbers. It holds the parameters in order: scales as logs and
+#' probabilities as logits. The help of each `fit_*()` function gives any
+#' further detail. Densities drop constants.
 #'
 #' @param object A fit. Any other object goes to the function of the same name
 #'   that this one masks.

@@ -1,9 +1,12 @@
 #' Get the draws
 #'
-#' These have rstan's shapes. Draws keep their order, chain after chain, so row
+#' The chance of any statement is the share of [draws][hmcfit_object] in which
+#' it holds. These functions give the draws, in rstan's shapes.
+#' Draws keep their order, chain after chain, so row
 #' `t` is the same draw in every result. Warm-up draws are not kept.
 #'
-#' Derived quantities are computed when asked for. Without `pars` they are
+#' Some quantities, such as a mixture's memberships, are derived from the others
+#' when asked for. Without `pars` they are
 #' included, except that one over 1 GB is left out with a message.
 #'
 #' @param object,x A fit. Any other object goes to the `extract()` that this one

@@ -82,7 +82,14 @@ teach_rstan <- function(...) {
 
 .onLoad <- function(libname, pkgname) {
   setHook(packageEvent("rstan", "onLoad"), teach_rstan)
-  if (isNamespaceLoaded("rstan")) teach_rstan()
+  if (isNamespaceLoaded("rstan")) {
+    teach_rstan()
+  }
   # This is how marginaleffects is told of a class that has its methods.
-  options(marginaleffects_model_classes = union(getOption("marginaleffects_model_classes"), "sparse_fit"))
+  options(
+    marginaleffects_model_classes = union(
+      getOption("marginaleffects_model_classes"),
+      "sparse_fit"
+    )
+  )
 }

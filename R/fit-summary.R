@@ -1,5 +1,8 @@
 #' Summarise the draws
 #'
+#' Gives each parameter's mean, sd and quantiles, with the
+#' [checks of convergence][hmcfit_object].
+#'
 #' @param object A fit.
 #' @inheritParams extract
 #' @param probs Numeric vector of the quantiles to report.

@@ -1,23 +1,38 @@
-#' The fit object
+#' What a fit is, and whether to trust it
 #'
-#' A fit is a plain list with no external pointer, so [saveRDS()] and knitr's
-#' cache keep it whole. Read it through its functions: [print()],
-#' [summary.hmcfit()], [extract()], [plot.hmcfit()] and [log_prob()].
+#' A fit does not hold one estimate of each parameter, as [lm()]'s does. It
+#' holds a few thousand *draws*: sets of values that could have given the data,
+#' each as common as it is plausible. Together they are the *posterior*. An
+#' estimate is their mean or median, and a 95% interval holds 95% of them.
+#' ```
+#' fit <- fit_sparse(mpg ~ ., mtcars)
+#' fit
+#' ```
+#' Read a fit with [print()], [summary.hmcfit()], [extract()] and
+#' [plot.hmcfit()]. It is a plain list, so [saveRDS()] and knitr's cache keep it
+#' whole. If you edit its parts, the next function that reads it refuses it.
 #'
-#' Editing a fit's parts is refused by the next function that reads it.
+#' @section Has it converged?:
+#' Draws are made one after another in a *chain*, after a *warm-up* whose draws
+#' are thrown away. There are four chains, from different starts. A fit has
+#' *converged* if they agree and have run long enough. `print()` ends by saying
+#' so, and otherwise says what to do. The fit then also warns, with a condition
+#' of class `hmcfit_unconverged`. These must hold for every parameter, and for
+#' the log density `lp__`:
+#' * *Rhat*, which is 1 if the chains agree, is at most 1.01.
+#' * The *effective sample size* (ESS, or `n_eff`) is at least 100 a chain. It
+#'   is how many independent draws these are worth. Bulk ESS is for the middle
+#'   of the posterior, and tail ESS for the ends of intervals.
 #'
-#' `print()` ends with a verdict. A fit has converged if all of these hold:
-#' * Over every sampled parameter and `lp__`, Rhat (how much the chains differ)
-#'   is at most 1.01, and the bulk and tail effective sample sizes (ESS) are at
-#'   least 100 a chain.
-#' * Under NUTS, no transition diverged and each chain's E-BFMI is at least 0.2.
-#'   Transitions that reached `max_treedepth` are counted in the verdict, but
-#'   only cost speed.
-#' * Under HMC by blocks, which takes thousands of trajectories an iteration and
-#'   retries with finer ones, no block diverged in over 2% of its own.
-#'
-#' A fit that has not converged also warns, with a condition of class
-#' `hmcfit_unconverged`.
+#' Hamiltonian Monte Carlo (HMC) finds each draw by following a path. A
+#' *divergence* is a path that went badly wrong, which may mean that part of the
+#' posterior is being missed.
+#' * Under `algorithm = "nuts"`, no path may diverge. Each chain's *E-BFMI*,
+#'   which measures how readily it reaches the tails, must be at least 0.2.
+#'   Paths cut short by `max_treedepth` are counted, but only cost speed.
+#' * The skill models move a few parameters at a time, in *blocks*, and take
+#'   thousands of short paths for each draw. No block may diverge in over 2% of
+#'   its own.
 #'
 #' @param x A fit.
 #' @param pars Character vector of parameters to show, in place of the main few.

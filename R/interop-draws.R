@@ -125,9 +125,15 @@ posterior_interval.hmcfit <- function(object, prob = 0.9, pars = NULL, ...) {
 
 #' @rdname hmcfit_interop
 #' @exportS3Method generics::tidy
-tidy.hmcfit <- function(x, pars = NULL, conf.level = 0.95, ..., conf.int = TRUE) {
+tidy.hmcfit <- function(
+  x,
+  pars = NULL,
+  conf.level = 0.95,
+  ...,
+  conf.int = TRUE
+) {
   check_no_dots(...)
-  note_approximate(x)
+  note_approximate(check_fit(x))
   table <- interval_summaries(x, pars, central_probs(conf.level))
   table <- data.frame(
     term = rownames(table),

@@ -1,11 +1,15 @@
 #' Choose the number of components
 #'
-#' Fits each `k`, and estimates by importance sampling how well it predicts a
-#' left-out observation. The choice is the smallest `k` whose `elpd` is within 3
-#' of the best. A spare component moves `elpd` by less than that. For
-#' Gaussians the margin is 1.5 times the root of a component's number of
-#' parameters, if that is more. Standard errors play no part, since one far
-#' outlier can make them as large as any gain.
+#' Fits a mixture with each number of components `k`, and scores how well it
+#' predicts a row that it has not seen. The score is *elpd*: the log of the
+#' probability given to each row when it is left out, added up. [fit_mixture()]
+#' does this itself if you give no `k`.
+#'
+#' The choice is the smallest `k` whose `elpd` is within 3 of the best, since a
+#' spare component moves it by less than that. For Gaussians the margin is 1.5
+#' times the root of a component's number of parameters, if that is more.
+#' Standard errors play no part, since one far outlier can make them as large as
+#' any gain.
 #'
 #' @param x Data, as for [fit_mixture()]; for the methods, a result of
 #'   `compare_k()`.

@@ -1,45 +1,61 @@
 #' Find clusters with a mixture model
 #'
-#' Fits `k` components, each a distribution of the same `family`, with weights
-#' `pi`. Left to itself it chooses the family from the kind of data, chooses
-#' `k`, and undoes label switching. `u[n, k]` is the chance that observation `n`
-#' belongs to component `k`.
+#' Finds groups of similar rows, and says how sure it is of each row's group.
+#' Given only the data, it also chooses how many groups there are.
+#' ```
+#' fit <- fit_mixture(faithful)
+#' plot(fit)
+#' mixture_clusters(fit)
+#' ```
 #'
-#' * `"gaussian"` is for measurements, and is chosen for numbers that are not
-#'   all counts. A component has `mu`, and `Sigma` or `sigma`.
-#' * `"categorical"` (latent classes) is for answers, some perhaps `NA`, and is
-#'   chosen for factors, text, logicals and tables of 0 and 1. `theta` has each
-#'   answer's chance.
-#' * `"negative_binomial"` is chosen for a vector of counts. A component has a
-#'   rate `lambda`, and `phi`.
-#' * `"dirichlet_multinomial"` is chosen for a table of counts in categories. A
-#'   component has shares `theta`, and `phi`.
-#' * `"poisson"` and `"multinomial"` are those two without `phi`.
+#' A mixture says that each row came from one of `k` *components*, which are
+#' distributions of the same *family*. `pi` has the share of rows in each, and
+#' `u[n, k]` is the chance that row `n` came from component `k`. Components have
+#' no natural order, so the fit *relabels* its draws to number them alike.
+#' `print()` flags any that are empty or duplicates.
+#'
+#' @section Families:
+#' The kind of data chooses the family, unless you give one.
+#'
+#' * Measurements get `"gaussian"`. A component has means `mu`, and `Sigma` or
+#'   `sigma`.
+#' * Factors, text, logicals and tables of 0 and 1 get `"categorical"`, or
+#'   latent classes. `theta` has each answer's chance, and answers may be `NA`.
+#' * A vector of counts gets `"negative_binomial"`, with a rate `lambda`, and
+#'   `phi`.
+#' * A table of counts in categories gets `"dirichlet_multinomial"`, with shares
+#'   `theta`, and `phi`.
 #'
 #' Whole numbers from 0 up are taken as counts, so whole-number measurements and
-#' answers coded 1 and 2 need `family`. Real counts usually vary more than the
-#' last two families allow, and those explain the excess with clusters that do
-#' not exist; `print()` says when that seems so. The smaller `phi` is, the more
-#' extra spread there is. Its prior, `1 / sqrt(phi) ~ exponential(4)`, favours
-#' none.
+#' answers coded 1 and 2 need `family`.
 #'
-#' For Gaussians, each variable is centred on its median and divided by its
-#' median absolute deviation, times the share of its sd that the other variables
-#' leave unexplained, so units do not matter. With `d` variables, a covariance
-#' is then inverse-Wishart with `d + 2` degrees of freedom and mean 0.7 times
-#' the identity (0.2 for one variable), and the mean is normal about 0 with 50
+#' `phi` allows counts to vary more than chance alone would make them: the
+#' smaller it is, the more they do. `"poisson"` and `"multinomial"` are the same
+#' families without it. They explain any extra spread with clusters that do not
+#' exist, and `print()` says when that seems so.
+#'
+#' @section Priors:
+#' `1 / sqrt(phi) ~ exponential(4)`, which favours no extra spread.
+#'
+#' For Gaussians, units do not matter. Each variable is centred on its median.
+#' It is then divided by its median absolute deviation, times the share of its
+#' sd that the other variables leave unexplained. With `d` variables, a
+#' covariance is inverse-Wishart with `d + 2` degrees of freedom and mean 0.7
+#' times the identity (0.2 for one variable). The mean is normal about 0 with 50
 #' times that covariance. A diagonal covariance has the one-variable prior for
 #' each entry.
 #'
-#' Each chain searches for modes, starts in one of the best, and jumps between
-#' them so that each gets its right weight. If chains stay in different modes,
-#' the fit says so. `print()` also flags components that are empty or
-#' duplicates.
+#' @section Several good answers:
+#' The same rows can sometimes be grouped well in quite different ways, called
+#' *modes*. Each chain searches for these, starts in one of the best, and jumps
+#' between them so that each gets its right weight. If chains stay in different
+#' modes, the fit says that it has not converged.
 #'
-#' The unconstrained vector of [log_prob()] has each component's parameters and
-#' then `pi`. Scales are logs; each probability is its log over the sum of the
-#' later ones; and a Gaussian has its standardised mean and the Cholesky factor
-#' of its precision.
+#' @section For log_prob():
+#' The unconstrained vector has each component's parameters and then `pi`.
+#' Scales are logs. Each probability is its log over the sum of the later ones.
+#' A Gaussian has its standardised mean and the Cholesky factor of its
+#' precision.
 #'
 #' @param x A vector, matrix, table or data frame, with a row an observation.
 #'   Counts go up to 1e12.

@@ -1,7 +1,9 @@
 #' Memberships, clusters and predictions of a mixture
 #'
-#' Memberships and clusters depend on the labels, so they need a relabelled fit.
-#' Predictive densities do not.
+#' A row's *memberships* are its chances of belonging to each component, and its
+#' *cluster* is the likeliest of them. Both need a
+#' [relabelled][relabel_mixture()] fit, as fits are by default. Predictive
+#' densities do not.
 #'
 #' @param fit,object A fit from [fit_mixture()].
 #' @param newdata Data like the fit's, with columns matched by name where

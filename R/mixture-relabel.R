@@ -1,15 +1,15 @@
 #' Undo label switching
 #'
-#' A mixture's posterior is the same under any renaming of its components, so
-#' draws must agree on names before they are averaged. [fit_mixture()] does this
-#' by default.
+#' A mixture fits just as well with its components renumbered, so one draw's
+#' first component may be another's second. That is *label switching*, and it
+#' makes averages over draws meaningless. [fit_mixture()] undoes it by default.
 #'
-#' `"stephens"` makes each draw's memberships as like their mean as possible.
-#' `"ecr"` matches each draw's likeliest allocation, and `"pra"` its parameters,
-#' to those of the draw with the highest density. `"aic"` stands for
-#' "artificial identifiability constraint", and has nothing to do with Akaike.
-#' It orders the components by one coordinate, and warns if that does not
-#' separate them.
+#' * `"stephens"` makes each draw's memberships as like their mean as possible.
+#' * `"ecr"` matches each draw's clusters to those of the likeliest draw.
+#' * `"pra"` matches its parameters to those of that draw.
+#' * `"aic"` stands for "artificial identifiability constraint", and has nothing
+#'   to do with Akaike. It sorts the components by one parameter, and warns if
+#'   that does not separate them.
 #'
 #' After any method, components are ordered by rising rate or first mean, or
 #' by falling weight where they are sets of probabilities. `permutations` are

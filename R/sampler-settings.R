@@ -1,19 +1,23 @@
 #' Sampler arguments
 #'
 #' Every `fit_*()` function takes these through `...`, with the meanings that
-#' they have in rstan. Any other name is an error.
+#' they have in rstan. You seldom need any but `seed`, which makes a fit
+#' repeatable. [hmcfit_object] explains draws, chains and convergence.
+#' ```
+#' fit_sparse(mpg ~ ., mtcars, seed = 1)
+#' ```
 #'
 #' By default a fit keeps 1,000 draws a chain, or fewer if those would take over
-#' 5 GB. Under `algorithm = "auto"` an iteration is one or more sweeps over the
-#' parameters. Each chain chooses how many during its warm-up, from the
-#' autocorrelation that it measures there.
+#' 5 GB. A *sweep* updates every parameter once. Under `algorithm = "auto"`,
+#' each chain sees in its warm-up how slowly it moves, and so chooses how many
+#' sweeps to make for each draw.
 #'
-#' If `iter`, `warmup`, `thin` and `algorithm` are all left alone and the chains
-#' have not converged, they are continued to twice the length, again and again,
-#' and thinned to the same size. That stops at a bound on work: 32 sweeps for
-#' each kept draw, or more for a tiny model (up to 800,000 arithmetic steps a
-#' draw) and fewer for a huge one (60 million steps). No clock is involved, so a
-#' seed decides the draws.
+#' If the chains have not converged, they are continued to twice the length,
+#' again and again, and thinned to the same number of draws. Giving `iter`,
+#' `warmup`, `thin` or `algorithm` turns that off. It stops at 32 sweeps for
+#' each kept draw. A tiny model may take more, up to 800,000 arithmetic steps a
+#' draw, and a huge one fewer, so as to stay under 60 million. No clock is
+#' involved, so a seed decides the draws.
 #'
 #' If you have set a `future::plan()`, chains go to its workers, which need
 #' hmcfit installed. On like processors the draws are the same as from threads.
@@ -36,25 +40,28 @@
 #' @param refresh Whole number: `0` hides the progress bar and any other shows
 #'   it. By default it is shown at a prompt or in a terminal, and it is never
 #'   shown in a knitted document.
-#' @param control List of `adapt_delta` (the acceptance rate that warm-up aims
-#'   for, 0.8; HMC by blocks aims for 0.4 times as many refusals) and
-#'   `max_treedepth` (NUTS's limit on doublings, 10).
+#' @param control List of `adapt_delta` and `max_treedepth`. The first is the
+#'   share of proposed moves that should be accepted, by default 0.8; raise it
+#'   if paths diverge. Block updates aim for `1 - 0.4 (1 - adapt_delta)`. The
+#'   second is how often NUTS may double a path, by default 10.
 #' @param algorithm String. `"auto"` uses the blocks and exact moves that make
-#'   the model fastest, and `print()` names them. `"nuts"` is plain NUTS on the
-#'   same density: a slower cross-check. `"advi"` is approximate: see below.
+#'   the model fastest, and `print()` names them. `"nuts"` is Stan's No-U-Turn
+#'   sampler on the same model: a slower cross-check. `"advi"` is approximate:
+#'   see below.
 #' @param pars Character vector: the parameters whose draws are kept, to save
 #'   memory. Scalars are always kept, and mixtures keep everything. Draws that
 #'   would take over half of the machine's memory (or the option
 #'   `hmcfit.memory_limit`, in bytes) are refused before sampling.
 #' @section ADVI:
-#' This fits independent normals on the unconstrained scale, and draws from
-#' them. Its centres are often good, but its intervals are too narrow. On AOJ
+#' ADVI is a quick approximation. It fits an independent normal to each
+#' parameter, on the scale of [log_prob()], and draws from those.
+#' Its centres are often good, but its intervals are too narrow. On AOJ
 #' its 95% intervals are about 6% too narrow for a typical skill or difficulty,
 #' up to 30% for some, and 70% for `sigma`. For regression coefficients expect
 #' 30%, and 80% for some.
 #'
 #' The results are labelled approximate, and have no Rhat or ESS. `print()`
-#' gives the Pareto k of the importance ratios in their place: above 0.7, as it
+#' gives Pareto k in their place, which measures the mismatch: above 0.7, as it
 #' nearly always is with hundreds of parameters, the approximation is not close
 #' to the whole posterior.
 #' @name sampler_arguments

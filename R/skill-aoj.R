@@ -57,7 +57,8 @@ aoj_checksums <- c(
 names(aoj_checksums) <- c("data.csv", "names.json")
 
 is_intact <- function(path, name) {
-  utils::file_test("-f", path) && cli::hash_file_sha256(path) == aoj_checksums[[name]]
+  utils::file_test("-f", path) &&
+    cli::hash_file_sha256(path) == aoj_checksums[[name]]
 }
 
 find_aoj <- function(dir) {

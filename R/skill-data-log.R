@@ -203,7 +203,11 @@ merge_submissions <- function(user, problem, solved) {
   sorting <- order(user, problem, !solved, method = "radix")
   run <- data.table::rleidv(list(user[sorting], problem[sorting]))
   first <- sorting[run != data.table::shift(run, fill = 0L)]
-  list2DF(list(user = user[first], problem = problem[first], solved = solved[first]))
+  list2DF(list(
+    user = user[first],
+    problem = problem[first],
+    solved = solved[first]
+  ))
 }
 
 # A problem that came out after a user's last submission was never open to them.

@@ -1,5 +1,9 @@
 #' Prepare a judge's data
 #'
+#' Turns a table of who solved what into a *judge*, which [fit_skill()] takes.
+#' The table may have a row for each submission, or be wide like a gradebook.
+#' Print the result to check how it was read. For files, use [read_solves()].
+#'
 #' @section A row a submission:
 #' Columns are found by their usual names (`user`, `user_id`, `student`,
 #' `problem`, `task`, `verdict`, `status`, `time`, `date` and so on), in any

@@ -1,5 +1,9 @@
 #' Describe an exam's items
 #'
+#' Says how hard each question is, and its *discrimination*: how fast the chance
+#' of a right answer rises with skill. An item with a discrimination near 0
+#' tells you little, and a negative one probably has the wrong key.
+#'
 #' `plot(fit, "items", n = 20)` draws the first `n` items' curves, or those
 #' named in `items`, over the share of right answers at each level of skill.
 #' `plot(fit, "information")` shows where on the scale the exam measures best.

@@ -1,108 +1,53 @@
 #' Estimate users' skills and problems' difficulties
 #'
 #' Ranks the users of an online judge, a course or an exam from the problems
-#' that each one solved, and estimates how hard each problem really is. Read the
-#' result with [ranking()], [difficulties()] and [recommend()].
-#'
-#' The hard part is that an unsolved problem may have been too hard, or may
-#' never have been tried. `attempts` chooses how that is modelled. In both
-#' models, labels `D` are divided by the data's `scale`, `F` is the link's
-#' distribution function, and
+#' that each one solved, and estimates how hard each problem really is.
 #' ```
-#' pf[n]     ~ normal(mu_pf, s_pf)       skill
-#' d_true[q] ~ normal(D[q], label_sd)    true difficulty
-#' mu_pf ~ normal(mean(D), 1);  s_pf, sigma ~ half-normal(1)
+#' judge <- read_solves("log.csv", "problems.csv")
+#' fit <- fit_skill(judge)
+#' ranking(fit)
 #' ```
-#' An unrated problem's prior has the mean and sd of the labels. A cell that was
-#' not available drops out. Draws are in scaled units; tables and plots are in
-#' label units.
 #'
-#' @section The default model:
-#' Users differ in how much they do (`activity`) and in how hard a problem they
-#' will take on (`reach`). Problems differ in `popularity`. The log has a record
-#' of user `n` on problem `q` with chance `1 - exp(-rate)`:
-#' ```
-#' rate = exp(activity[n] + popularity[q]) * interest[n, q] *
-#'          F((reach[n] - d_true[q]) / s_try) + stray
-#' form[n]       ~ normal(pf[n], 0.3 s_pf)
-#' activity[n]   ~ normal(mu_a + slope_a (form[n] - mu_pf), s_a)
-#' reach[n]      = form[n] - 0.6 s_try (activity[n] - mu_a)
-#' popularity[q] ~ normal(slope (d_true[q] - mean(D)), s_b)
-#' mu_a ~ normal(-1, 2);  slope, slope_a ~ normal(0, 3)
-#' s_a, s_b ~ half-normal(1.5);  s_try ~ half-normal(0.25)
-#' log(stray) ~ normal(-7, 1)
-#' ```
-#' * `stray` is a small chance of any record at all, so that one copied solve
-#'   cannot carry a user up the ranking.
-#' * `form` is skill as the log shows it. Its sd says that what people choose to
-#'   try never shows their skill exactly, which sets a least width for
-#'   intervals. The 0.6 says that of two users with the same reach, the busier
-#'   is the stronger. No log can identify these two numbers; they were chosen on
-#'   simulated classes and against Codeforces ratings.
-#' * `interest` accounts for who was around for which problems: eras, courses
-#'   and topics. Sixteen such interests are estimated first, in a way that
-#'   leaves each user's spread of difficulties alone, and then held fixed. They
-#'   are 1 unless the log has 2,000 records and they predict held-out ones
-#'   better.
-#' * A problem with no record is taken as not on offer. Its difficulty keeps its
-#'   prior, and its popularity is `-Inf`.
-#' * The priors of `s_a` and `s_b` are multiplied by `exp(-(0.3 / s)^8)`, which
-#'   keeps them off zero. So are those of `s_pf` and `s_try`, with 0.08 and
-#'   0.035 for 0.3.
+#' A *label* is the difficulty that someone gave a problem beforehand, such as
+#' a rating or a number of stars. Skills and difficulties are reported on the
+#' labels' scale: a user has about an even chance on a problem whose difficulty
+#' equals their skill. Problems need not all have a label.
 #'
-#' In a log of solves alone, or with every failure, `sigma` is `s_try`. If the
-#' log has some failures, a record is a solve with odds `p / (q_shown (1 - p))`,
-#' where
-#' ```
-#' p = F((accuracy[n] - d_true[q]) / sigma)     the chance of success
-#' accuracy[n] ~ normal(pf[n], 0.3 s_pf)
-#' q_shown ~ beta(2, 1)      the chance that a failure is submitted
-#' ```
-#' A few dozen users and problems say little about so many parameters. Such a
-#' fit can take ten seconds, and may report that it has not converged.
+#' An *untouched* problem is one for which a user submitted nothing. It may have
+#' been too hard, or they may never have looked at it. The default model tells
+#' these apart by learning how active each user is, and how popular each problem
+#' is. It also expects the odd solve from nowhere, so one copied answer counts
+#' for little.
 #'
-#' `q_skip` is derived: the chance of leaving an easy problem untouched.
+#' If every user has a result on every problem, the data is an exam, and every
+#' zero is a wrong answer. A table of 0 and 1 in which nobody seems to skip is
+#' read in the same way. `print()` says how untouched problems were read, and
+#' `untouched` lets you choose.
 #'
-#' A judge with no untouched cell is an exam. So is a table of 0 and 1 in which
-#' nobody seems to skip, judged by whether users' chances fall with difficulty
-#' at the same rate. Both are fitted as with `untouched = "failed"`, and
-#' `print()` says so.
-#'
-#' @section The post's model:
-#' `attempts = "skip"` is Kentaro Matsuura's model. User `n` skips each problem
-#' with chance `q_skip[n] ~ uniform(0, 1)`, and otherwise solves it with chance
-#' `F((pf[n] - d_true[q]) / sigma)`. An untouched problem whose label is more
-#' than `band` below the user's hardest solve counts as skipped, one more than
-#' `band` above it as failed, and any other, or an unrated one, as either. A
-#' recorded failure is always a failure.
-#'
-#' The band is read from the data, so the model is not generative: its intervals
-#' are too narrow, one hard solve puts a user near the top, and it cannot
-#' predict solves. `band = Inf` has none of these effects.
-#'
-#' @section Cost:
-#' Time grows with users plus problems plus recorded cells, where a cell closed
-#' by a release date counts as recorded. The exception is `sigma = "problem"`,
-#' in the post's model or in a log of solves alone: time then grows with users
-#' times problems.
+#' The defaults suit most data. [skill_models] has the equations, and the model
+#' from Kentaro Matsuura's blog post, which `attempts = "skip"` fits.
 #'
 #' @param data A judge from [skill_data()], [read_solves()], [aoj_data()] or
 #'   [simulate_judge()]. Or an exam from [exam_data()], whose help has its
 #'   model.
-#' @param link String: `"logit"` or `"probit"`. By default the first, or the
-#'   second in the post's model.
+#' @param link String: `"logit"` or `"probit"`, as in [glm()]. By default the
+#'   first, or the second in the post's model.
 #' @param skill_df Number: the degrees of freedom of Student-t skills. `Inf`
 #'   makes them normal.
 #' @param label_sd Number in label units: how far a label may be from the true
-#'   difficulty. By default a tenth of the scale; `0` fixes the difficulties.
-#' @param band Number in label units, or `Inf`. By default a fifth of the scale
-#'   or the median step between labels, whichever is larger.
+#'   difficulty. By default a tenth of [skill_data()]'s `scale`. With `0`, the
+#'   labels are taken as exact.
+#' @param band Number in label units, or `Inf`, for the post's model: how far
+#'   from a user's hardest solve an untouched problem is still in doubt. By
+#'   default a fifth of the scale or the median step between labels, whichever
+#'   is larger.
 #' @param edges String. With `"exact"`, the default, a gap of just `band` is
 #'   inside the band, so results do not depend on the labels' unit. `"floating"`
 #'   leaves that to rounding, as a Stan program does, and reproduces the post.
-#' @param sigma String: one `"common"` sigma, or one for each `"problem"`, with
-#'   `log(sigma[q]) ~ normal(log(sigma0), s_sigma)`, `sigma0 ~ half-normal(1)`
-#'   and `s_sigma ~ half-normal(0.5)`.
+#' @param sigma String. Sigma is how gradually the chance of a solve falls with
+#'   difficulty. There is a `"common"` one, or one for each `"problem"`, with
+#'   `log(sigma[q]) ~ normal(log(sigma0), s_sigma)`. `sigma0` then has the
+#'   common prior, and `s_sigma ~ half-normal(0.5)`.
 #' @param attempts String: `"popularity"`, the default, or `"skip"`. Giving
 #'   `band`, `edges` or `try_rate` chooses `"skip"`.
 #' @param untouched String: what a problem with no submission means. It is
@@ -121,7 +66,8 @@
 #'   default, or one `"common"` to all.
 #' @param guessing Logical, for an exam: may an item be got right by guessing?
 #' @return A [fit][hmcfit_object] of class `skill_fit`.
-#' @seealso [ranking()], [recommend()], [score_users()], [skill_plots]
+#' @seealso [ranking()], [difficulties()], [recommend()], [score_users()],
+#'   [skill_plots]
 #' @export
 #' @examples
 #' fit <- fit_skill(simulate_judge(users = 60, problems = 40))

@@ -1,6 +1,6 @@
 # The default model, in which problems differ in popularity.
 
-# Its two constants, which no log can identify: see ?fit_skill.
+# Its two constants, which no log can identify: see ?skill_models.
 practice <- 0.6
 form_sd <- 0.3
 

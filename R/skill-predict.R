@@ -1,12 +1,14 @@
 #' Predict solves and compare users
 #'
-#' Each averages over the posterior.
+#' `predict()` gives a user's chance of solving a problem, and `compare_users()`
+#' the chance that one user is stronger than another. Both allow for the
+#' uncertainty in the fit.
 #'
 #' @param object,fit A fit from [fit_skill()].
 #' @param newdata Data frame with columns `user` and `problem`.
 #' @param type String: `"success"` for the chance of solving the problem if it
-#'   is tried (in a log with failures, if anything is submitted), or `"solved"` for that of trying and solving it, which a fit with
-#'   a band refuses.
+#'   is tried (in a log with failures, if anything is submitted), or `"solved"`
+#'   for that of trying and solving it, which a fit with a band refuses.
 #' @param users Character vector of at most 1,000 users; by default the best
 #'   ten.
 #' @inheritParams ranking

@@ -40,7 +40,8 @@ on_reported_scale <- function(fit, levels, draws) {
 }
 
 # Without labels, nothing stops the scale from measuring when people were active
-# or what they like. The sign of that is that hard problems are not the rare ones.
+# or what they like. The sign of that is that hard problems are not the rare
+# ones.
 #' @export
 cautions.skill_fit <- function(fit) {
   if (!all(is.na(fit$data$label)) || "d_true" %in% fit$dropped) {

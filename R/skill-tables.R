@@ -1,5 +1,9 @@
 #' Rank the users and rate the problems
 #'
+#' `ranking()` gives each user's skill and rank, and `difficulties()` each
+#' problem's difficulty. Both come with intervals: users whose rank intervals
+#' overlap widely cannot be told apart.
+#'
 #' @param fit A fit from [fit_skill()].
 #' @param min_solved Number. Users with fewer solves come last, with an estimate
 #'   and no rank, since so few say little. By default

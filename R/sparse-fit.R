@@ -1,45 +1,55 @@
-#' Regression with a shrinkage prior
+#' Regression for many predictors, of which few matter
 #'
-#' Fits a regression in which most coefficients are expected to be near zero,
-#' for any number of columns. A horseshoe or another [shrinkage
-#' prior][prior_horseshoe] pulls the noise to zero and leaves real effects
-#' alone. Call it as `fit_sparse(formula, data)`, `data |> fit_sparse(formula)`
-#' or `fit_sparse(x, y)`.
+#' Use it as you would [lm()] or [glm()]. It works with any number of
+#' predictors, even more than there are rows.
+#' ```
+#' fit <- fit_sparse(mpg ~ ., mtcars)
+#' coef(fit)
+#' select_variables(fit)
+#' ```
+#' `mtcars |> fit_sparse(mpg ~ .)` and `fit_sparse(x, y)` work too.
 #'
+#' The fit uses a [shrinkage prior][prior_horseshoe], which pulls coefficients
+#' that look like noise towards zero and leaves clear effects almost alone.
+#' Coefficients are reported in the data's own units, and the result does not
+#' depend on those units. A constant column is reported, and its coefficient is
+#' 0. A response that the predictors fit to within 1e-5 of its sd, with rows to
+#' spare, leaves no noise to measure and is refused.
+#'
+#' @section Families:
+#' Write `eta = alpha + X beta + offset` for the linear predictor.
 #' * `"gaussian"`: numbers with mean `eta` and sd `sigma`.
-#' * `"student"`: the same with outliers. Errors are Student-t, with
-#'   `nu - 2 ~ gamma(2, 0.1)`.
+#' * `"student"`: the same with outliers. Errors are Student-t with `nu` degrees
+#'   of freedom, and `nu - 2 ~ gamma(2, 0.1)`.
 #' * `"binomial"`: 0 and 1, logical, two levels, or
 #'   `cbind(successes, failures)`, with chance `plogis(eta)`.
 #' * `"poisson"`: counts with mean `mu = exp(eta)`.
-#' * `"negative_binomial"`: the same with variance `mu + mu^2 / phi`, where
-#'   `1 / sqrt(phi) ~ exponential(1)`.
+#' * `"negative_binomial"`: counts that vary more, with variance
+#'   `mu + mu^2 / phi`, where `1 / sqrt(phi) ~ exponential(1)`.
 #'
-#' Here `eta = alpha + X beta + offset`. In the last three, the prior of `tau`
-#' and the shrinkage factor `kappa` need a stand-in for `sigma`. It is the sd of
-#' one row's evidence about `eta` at the mean response `m`:
-#' `1 / sqrt(m (1 - m) t)` for `t` trials a row, `1 / sqrt(m)` for Poissons, and
-#' `sd(y) / m` (or that, if larger) for negative binomials.
+#' @section Factors:
+#' All of a factor's levels are shrunk alike, so predictions do not depend on
+#' which is the reference. The fit samples a `baseline`, and an `effect` for
+#' every level. From those it works out `alpha` and `beta` in [lm()]'s coding.
 #'
-#' Each level of a factor is shrunk alike, so predictions do not depend on which
-#' is the reference. The fit then samples a `baseline` and an `effect` for every
-#' level, to which `lambda` and `kappa` belong, and derives `alpha` and `beta`
-#' in [lm()]'s coding.
+#' @section The scales of the prior:
+#' Each coefficient of a standardised column has the prior sd `tau * lambda[j]`.
+#' `tau` says how large effects are overall, in units of `y`. `lambda[j]` lets
+#' one of them escape the shrinkage, and is infinite for an unpenalised column.
+#' [shrinkage()] turns these into `kappa`, the share of an effect that is lost.
 #'
-#' By default the result does not depend on the units of `y` or of any column:
-#' the intercept is flat, columns are standardised, and the prior of `sigma` is
-#' `1 / sigma`. `beta` is reported on the original scale, and `tau` in units of
-#' `y` for a standardised column. A constant column is reported, and its
-#' coefficient is 0. An unpenalised column has infinite `lambda`.
+#' The prior of `tau`, and `kappa`, both need `sigma`. The last three families
+#' have none, so they use the sd of one row's evidence about `eta` at the mean
+#' response `m`: `1 / sqrt(m (1 - m) t)` for `t` trials a row, `1 / sqrt(m)` for
+#' Poissons, and `sd(y) / m` (or that, if larger) for negative binomials.
 #'
-#' A `y` that the columns fit to within 1e-5 of its sd, with rows to spare, has
-#' no proper posterior and is refused.
-#'
-#' The unconstrained vector of [log_prob()] is for standardised data and is
-#' non-centred: the flat coefficients, whitened given the rest; each penalised
-#' `beta` over its prior sd; and the logs of `lambda`, `tau`, `sigma` and `c`.
-#' With another family, weights or a point mass, the flat coefficients are not
-#' whitened, and the family's parameters stand in place of `sigma`.
+#' @section For log_prob():
+#' The unconstrained vector is for standardised data. It holds the coefficients
+#' that have flat priors, the intercept among them; each other `beta` over its
+#' prior sd; and the logs of `lambda`, `tau`, `sigma` and `c`. In an unweighted
+#' Gaussian fit with no point mass, the flat coefficients are rescaled to be
+#' standard normal given the rest. In other families, the family's own
+#' parameters stand in place of `sigma`.
 #'
 #' @param x A formula, a data frame, or a numeric matrix of predictors.
 #' @param y The data frame for a formula, the formula for a data frame, or the

@@ -67,8 +67,9 @@ glm_spec <- function(fit) {
   if (has_small_effects(fit)) with_small_effects(spec, count) else spec
 }
 
-# The beta prior of the share of columns with an effect. Spare columns can absorb
-# noise and make sigma too small, so where there is one its tail is shorter.
+# The beta prior of the share of columns with an effect. Spare columns can
+# absorb noise and make sigma too small, so where there is one its tail is
+# shorter.
 share_prior <- function(count, has_sigma) {
   if (has_sigma) c(5, 2 * count / 3) else c(1, max(count / 20, 1))
 }

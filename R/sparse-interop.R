@@ -4,7 +4,11 @@
 fitted_data <- function(fit) {
   design <- design_with_terms(fit)
   data <- as.data.frame(design$source)
-  if (nrow(data) > nrow(design$x)) data[-design$omitted, , drop = FALSE] else data
+  if (nrow(data) > nrow(design$x)) {
+    data[-design$omitted, , drop = FALSE]
+  } else {
+    data
+  }
 }
 
 #' @exportS3Method emmeans::recover_data

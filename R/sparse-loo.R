@@ -3,11 +3,11 @@
 #' Estimates how well a fit predicts a row that it has not seen. Compare fits
 #' with `loo::loo_compare()`.
 #'
-#' Where columns are many, one row can move the coefficients too far for
-#' importance sampling. So in an unweighted Gaussian fit with under ten rows a
-#' column, and at most 1,000 rows, the coefficients are integrated out first. In
-#' any fit, the rows whose Pareto k is still above 0.7 are left out and
-#' refitted.
+#' It avoids refitting for each row by reweighting the draws. *Pareto k*
+#' measures how unreliable that is for a row, and rows above 0.7 are left out
+#' and refitted. Where columns are many, that would be most rows. So in an
+#' unweighted Gaussian fit with under ten rows a column, and at most 1,000 rows,
+#' the coefficients are first integrated out exactly.
 #'
 #' @param x A fit from [fit_sparse()].
 #' @param refits Whole number: the most rows to refit, worst first.

@@ -165,7 +165,14 @@ posterior_linpred.hmcfit <- function(
 ) {
   object <- as_regression_fit(object)
   draws <- chosen_draws(object, ndraws)
-  predictive_draws(object, newdata, draws, FALSE, ..., transform = check_flag(transform))
+  predictive_draws(
+    object,
+    newdata,
+    draws,
+    FALSE,
+    ...,
+    transform = check_flag(transform)
+  )
 }
 
 #' @rdname sparse_methods

@@ -95,7 +95,11 @@ variable_labels.sparse_fit <- function(fit) {
 #' @export
 table_names.sparse_fit <- function(fit, names) {
   labelled <- NextMethod()
-  plain <- sub("^beta\\[(.*)\\]$", "\\1", replace(labelled, names == "alpha", "(Intercept)"))
+  plain <- sub(
+    "^beta\\[(.*)\\]$",
+    "\\1",
+    replace(labelled, names == "alpha", "(Intercept)")
+  )
   ifelse(plain %in% names(fit$dims), labelled, plain)
 }
 

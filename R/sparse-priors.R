@@ -1,33 +1,39 @@
 #' Shrinkage priors
 #'
-#' Priors for [fit_sparse()]. Each makes `beta[j]` normal with sd
-#' `tau * lambda[j]`, and they differ in the local scales `lambda`:
+#' A shrinkage prior tells [fit_sparse()] that most coefficients are near zero.
+#' The default is the horseshoe, which removes noise and leaves large effects
+#' alone. If you can guess how many predictors matter, say so:
+#' ```
+#' fit_sparse(mpg ~ ., mtcars, prior_horseshoe(expected_nonzero = 3))
+#' ```
+#'
+#' Each prior makes `beta[j]` normal with sd `tau * lambda[j]`. The global scale
+#' `tau` is shared by all, and by default is half-Cauchy(0, `sigma / sqrt(n)`)
+#' for `n` rows. The priors differ in the local scales `lambda`:
 #' * `prior_horseshoe()`: half-Cauchy(0, 1).
 #' * `prior_horseshoe_plus()`: half-Cauchy(0, `eta`), with `eta` half-Cauchy
 #'   too.
 #' * `prior_lasso()`: `lambda^2` is exponential with mean 2.
 #' * `prior_student_t()`: `lambda^2` is inverse-gamma(`df` / 2, `df` / 2).
 #'
-#' The global scale `tau` is half-Cauchy(0, `sigma / sqrt(n)`) by default, which
-#' does not depend on the units of `y`.
+#' @section More columns than rows:
+#' Hundreds of tiny coefficients could then absorb the noise, and make `sigma`
+#' too small. So the two horseshoes gain a *point mass*: a coefficient may be
+#' exactly zero. The `share` that are not is learnt from the data. For `p`
+#' columns its prior is beta(5, `2 p / 3`), or beta(1, `max(p / 20, 1)`) in a
+#' family that has no `sigma`. These expect 7 and 20 effects, and allow many
+#' more. `tau` is then the size of those effects: `tau^2` is
+#' inverse-gamma(3 / 2, 3 `s^2` / 2), with `s = 3 sigma / sqrt(n)`.
 #'
-#' With more columns than rows, hundreds of tiny coefficients could absorb the
-#' noise and make `sigma` too small. So the horseshoe and horseshoe+ then gain a
-#' point mass: each `lambda` is 0, except with a chance `share` that is learnt
-#' from the data. For `p` columns its prior is beta(5, `2 p / 3`), or
-#' beta(1, `max(p / 20, 1)`) in a family that has no `sigma`. These expect 7 and
-#' 20 effects, and allow many more. `tau` is then the size of
-#' those effects: `tau^2` is inverse-gamma(3 / 2, 3 `s^2` / 2), with
-#' `s = 3 sigma / sqrt(n)`.
+#' Such data cannot tell many tiny effects from noise, and an unweighted
+#' Gaussian fit allows for that. Every standardised coefficient also has a small
+#' normal part with sd `omega`. Those parts make up a beta(0.15, 0.5) share of
+#' the variance that the larger effects leave, and the root of that whole
+#' variance stands for `sigma` in the priors above. So the interval for `sigma`
+#' reaches far below its median, while predictions stay sharp.
 #'
-#' Such data cannot tell many tiny effects from noise, so an unweighted Gaussian
-#' fit says so: every standardised coefficient also has a small normal part with
-#' sd `omega`. Those parts make up a beta(0.15, 0.5) share of the variance that
-#' the larger effects leave, and the root of that whole variance stands for
-#' `sigma` in the priors above. The interval for `sigma` therefore reaches far
-#' below its median, while predictions stay sharp. With a point mass,
-#' `unconstrain_pars()` finds only one of the many points that give the same
-#' parameters.
+#' With a point mass, `unconstrain_pars()` finds only one of the many points
+#' that give the same parameters.
 #'
 #' @param point_mass Logical: `FALSE` gives the plain prior, and `TRUE` a point
 #'   mass whatever the data's shape. By default there is one if the columns are

@@ -4,13 +4,14 @@
 #' whole fit. `selection_path()` shows how it chose, and which other terms would
 #' do as well.
 #'
-#' The method is projection (Piironen, Paasiniemi and Vehtari 2020). Terms are
-#' added one at a time, each the one that best reproduces the fit's linear
-#' predictor. That search is repeated with each row left out (or 300 of them, if
-#' there are over 500), to measure how well each size predicts. The chosen size
-#' is the smallest whose held-out log density is within one standard error, or
-#' within 2, of the whole fit's. A factor enters whole, and unpenalised terms
-#' are always in.
+#' The method is *projection* (Piironen, Paasiniemi and Vehtari 2020). Terms are
+#' added one at a time, each the one that best reproduces the whole fit's
+#' predictions. That search is repeated with each row left out (or 300 of them,
+#' if there are over 500), to see how well each size predicts a row that it has
+#' not seen. The score is *elpd*: the log of the probability given to the
+#' left-out rows. The chosen size is the smallest whose elpd is within one
+#' standard error, or within 2, of the whole fit's. A factor enters whole, and
+#' unpenalised terms are always in.
 #'
 #' @param fit A fit from [fit_sparse()].
 #' @param method String: `"projection"`; or `"interval"` for the terms with a

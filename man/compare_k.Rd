@@ -66,12 +66,17 @@ many observations have a Pareto k above 0.7; if any do, see
 \code{plot()} draws it.
 }
 \description{
-Fits each \code{k}, and estimates by importance sampling how well it predicts a
-left-out observation. The choice is the smallest \code{k} whose \code{elpd} is within 3
-of the best. A spare component moves \code{elpd} by less than that. For
-Gaussians the margin is 1.5 times the root of a component's number of
-parameters, if that is more. Standard errors play no part, since one far
-outlier can make them as large as any gain.
+Fits a mixture with each number of components \code{k}, and scores how well it
+predicts a row that it has not seen. The score is \emph{elpd}: the log of the
+probability given to each row when it is left out, added up. \code{\link[=fit_mixture]{fit_mixture()}}
+does this itself if you give no \code{k}.
+}
+\details{
+The choice is the smallest \code{k} whose \code{elpd} is within 3 of the best, since a
+spare component moves it by less than that. For Gaussians the margin is 1.5
+times the root of a component's number of parameters, if that is more.
+Standard errors play no part, since one far outlier can make them as large as
+any gain.
 }
 \examples{
 choices <- compare_k(InsectSprays$count, k = 1:3)

@@ -62,11 +62,14 @@ iterations by chains by parameters. \code{as.matrix()} and \code{as.data.frame()
 stack its chains, and \code{dimnames()} and \code{names()} give its names.
 }
 \description{
-These have rstan's shapes. Draws keep their order, chain after chain, so row
+The chance of any statement is the share of \link[=hmcfit_object]{draws} in which
+it holds. These functions give the draws, in rstan's shapes.
+Draws keep their order, chain after chain, so row
 \code{t} is the same draw in every result. Warm-up draws are not kept.
 }
 \details{
-Derived quantities are computed when asked for. Without \code{pars} they are
+Some quantities, such as a mixture's memberships, are derived from the others
+when asked for. Without \code{pars} they are
 included, except that one over 1 GB is left out with a message.
 }
 \examples{

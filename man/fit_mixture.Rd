@@ -59,50 +59,70 @@ A \link[=hmcfit_object]{fit} of class \code{mixture_fit}, with the family's
 parameters, \code{pi}, and the derived \code{u}.
 }
 \description{
-Fits \code{k} components, each a distribution of the same \code{family}, with weights
-\code{pi}. Left to itself it chooses the family from the kind of data, chooses
-\code{k}, and undoes label switching. \code{u[n, k]} is the chance that observation \code{n}
-belongs to component \code{k}.
+Finds groups of similar rows, and says how sure it is of each row's group.
+Given only the data, it also chooses how many groups there are.
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{fit <- fit_mixture(faithful)
+plot(fit)
+mixture_clusters(fit)
+}\if{html}{\out{</div>}}
 }
 \details{
-\itemize{
-\item \code{"gaussian"} is for measurements, and is chosen for numbers that are not
-all counts. A component has \code{mu}, and \code{Sigma} or \code{sigma}.
-\item \code{"categorical"} (latent classes) is for answers, some perhaps \code{NA}, and is
-chosen for factors, text, logicals and tables of 0 and 1. \code{theta} has each
-answer's chance.
-\item \code{"negative_binomial"} is chosen for a vector of counts. A component has a
-rate \code{lambda}, and \code{phi}.
-\item \code{"dirichlet_multinomial"} is chosen for a table of counts in categories. A
-component has shares \code{theta}, and \code{phi}.
-\item \code{"poisson"} and \code{"multinomial"} are those two without \code{phi}.
+A mixture says that each row came from one of \code{k} \emph{components}, which are
+distributions of the same \emph{family}. \code{pi} has the share of rows in each, and
+\code{u[n, k]} is the chance that row \code{n} came from component \code{k}. Components have
+no natural order, so the fit \emph{relabels} its draws to number them alike.
+\code{print()} flags any that are empty or duplicates.
 }
+\section{Families}{
+
+The kind of data chooses the family, unless you give one.\tabular{lll}{
+   Data \tab Family \tab A component has \cr
+   Measurements \tab \code{"gaussian"} \tab means \code{mu}, and \code{Sigma} or \code{sigma} \cr
+   Factors, text, logicals, or 0 and 1; some may be \code{NA} \tab \code{"categorical"} (latent classes) \tab each answer's chance, \code{theta} \cr
+   A vector of counts \tab \code{"negative_binomial"} \tab a rate \code{lambda}, and \code{phi} \cr
+   A table of counts in categories \tab \code{"dirichlet_multinomial"} \tab shares \code{theta}, and \code{phi} \cr
+}
+
 
 Whole numbers from 0 up are taken as counts, so whole-number measurements and
-answers coded 1 and 2 need \code{family}. Real counts usually vary more than the
-last two families allow, and those explain the excess with clusters that do
-not exist; \code{print()} says when that seems so. The smaller \code{phi} is, the more
-extra spread there is. Its prior, \code{1 / sqrt(phi) ~ exponential(4)}, favours
-none.
+answers coded 1 and 2 need \code{family}.
 
-For Gaussians, each variable is centred on its median and divided by its
-median absolute deviation, times the share of its sd that the other variables
-leave unexplained, so units do not matter. With \code{d} variables, a covariance
-is then inverse-Wishart with \code{d + 2} degrees of freedom and mean 0.7 times
-the identity (0.2 for one variable), and the mean is normal about 0 with 50
+\code{phi} allows counts to vary more than chance alone would make them: the
+smaller it is, the more they do. \code{"poisson"} and \code{"multinomial"} are the same
+families without it. They explain any extra spread with clusters that do not
+exist, and \code{print()} says when that seems so.
+}
+
+\section{Priors}{
+
+\code{1 / sqrt(phi) ~ exponential(4)}, which favours no extra spread.
+
+For Gaussians, units do not matter. Each variable is centred on its median.
+It is then divided by its median absolute deviation, times the share of its
+sd that the other variables leave unexplained. With \code{d} variables, a
+covariance is inverse-Wishart with \code{d + 2} degrees of freedom and mean 0.7
+times the identity (0.2 for one variable). The mean is normal about 0 with 50
 times that covariance. A diagonal covariance has the one-variable prior for
 each entry.
-
-Each chain searches for modes, starts in one of the best, and jumps between
-them so that each gets its right weight. If chains stay in different modes,
-the fit says so. \code{print()} also flags components that are empty or
-duplicates.
-
-The unconstrained vector of \code{\link[=log_prob]{log_prob()}} has each component's parameters and
-then \code{pi}. Scales are logs; each probability is its log over the sum of the
-later ones; and a Gaussian has its standardised mean and the Cholesky factor
-of its precision.
 }
+
+\section{Several good answers}{
+
+The same rows can sometimes be grouped well in quite different ways, called
+\emph{modes}. Each chain searches for these, starts in one of the best, and jumps
+between them so that each gets its right weight. If chains stay in different
+modes, the fit says that it has not converged.
+}
+
+\section{For log_prob()}{
+
+The unconstrained vector has each component's parameters and then \code{pi}.
+Scales are logs. Each probability is its log over the sum of the later ones.
+A Gaussian has its standardised mean and the Cholesky factor of its
+precision.
+}
+
 \examples{
 fit_mixture(simulate_dice(), k = 2)
 plot(fit_mixture(faithful))

@@ -26,25 +26,29 @@ fit_skill(
 \code{\link[=simulate_judge]{simulate_judge()}}. Or an exam from \code{\link[=exam_data]{exam_data()}}, whose help has its
 model.}
 
-\item{link}{String: \code{"logit"} or \code{"probit"}. By default the first, or the
-second in the post's model.}
+\item{link}{String: \code{"logit"} or \code{"probit"}, as in \code{\link[=glm]{glm()}}. By default the
+first, or the second in the post's model.}
 
 \item{skill_df}{Number: the degrees of freedom of Student-t skills. \code{Inf}
 makes them normal.}
 
 \item{label_sd}{Number in label units: how far a label may be from the true
-difficulty. By default a tenth of the scale; \code{0} fixes the difficulties.}
+difficulty. By default a tenth of \code{\link[=skill_data]{skill_data()}}'s \code{scale}. With \code{0}, the
+labels are taken as exact.}
 
-\item{band}{Number in label units, or \code{Inf}. By default a fifth of the scale
-or the median step between labels, whichever is larger.}
+\item{band}{Number in label units, or \code{Inf}, for the post's model: how far
+from a user's hardest solve an untouched problem is still in doubt. By
+default a fifth of the scale or the median step between labels, whichever
+is larger.}
 
 \item{edges}{String. With \code{"exact"}, the default, a gap of just \code{band} is
 inside the band, so results do not depend on the labels' unit. \code{"floating"}
 leaves that to rounding, as a Stan program does, and reproduces the post.}
 
-\item{sigma}{String: one \code{"common"} sigma, or one for each \code{"problem"}, with
-\code{log(sigma[q]) ~ normal(log(sigma0), s_sigma)}, \code{sigma0 ~ half-normal(1)}
-and \code{s_sigma ~ half-normal(0.5)}.}
+\item{sigma}{String. Sigma is how gradually the chance of a solve falls with
+difficulty. There is a \code{"common"} one, or one for each \code{"problem"}, with
+\code{log(sigma[q]) ~ normal(log(sigma0), s_sigma)}. \code{sigma0} then has the
+common prior, and \code{s_sigma ~ half-normal(0.5)}.}
 
 \item{attempts}{String: \code{"popularity"}, the default, or \code{"skip"}. Giving
 \code{band}, \code{edges} or \code{try_rate} chooses \code{"skip"}.}
@@ -75,107 +79,39 @@ A \link[=hmcfit_object]{fit} of class \code{skill_fit}.
 }
 \description{
 Ranks the users of an online judge, a course or an exam from the problems
-that each one solved, and estimates how hard each problem really is. Read the
-result with \code{\link[=ranking]{ranking()}}, \code{\link[=difficulties]{difficulties()}} and \code{\link[=recommend]{recommend()}}.
+that each one solved, and estimates how hard each problem really is.
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{judge <- read_solves("log.csv", "problems.csv")
+fit <- fit_skill(judge)
+ranking(fit)
+}\if{html}{\out{</div>}}
 }
 \details{
-The hard part is that an unsolved problem may have been too hard, or may
-never have been tried. \code{attempts} chooses how that is modelled. In both
-models, labels \code{D} are divided by the data's \code{scale}, \code{F} is the link's
-distribution function, and
+A \emph{label} is the difficulty that someone gave a problem beforehand, such as
+a rating or a number of stars. Skills and difficulties are reported on the
+labels' scale: a user has about an even chance on a problem whose difficulty
+equals their skill. Problems need not all have a label.
 
-\if{html}{\out{<div class="sourceCode">}}\preformatted{pf[n]     ~ normal(mu_pf, s_pf)       skill
-d_true[q] ~ normal(D[q], label_sd)    true difficulty
-mu_pf ~ normal(mean(D), 1);  s_pf, sigma ~ half-normal(1)
-}\if{html}{\out{</div>}}
+An \emph{untouched} problem is one for which a user submitted nothing. It may have
+been too hard, or they may never have looked at it. The default model tells
+these apart by learning how active each user is, and how popular each problem
+is. It also expects the odd solve from nowhere, so one copied answer counts
+for little.
 
-An unrated problem's prior has the mean and sd of the labels. A cell that was
-not available drops out. Draws are in scaled units; tables and plots are in
-label units.
+If every user has a result on every problem, the data is an exam, and every
+zero is a wrong answer. A table of 0 and 1 in which nobody seems to skip is
+read in the same way. \code{print()} says how untouched problems were read, and
+\code{untouched} lets you choose.
+
+The defaults suit most data. \link{skill_models} has the equations, and the model
+from Kentaro Matsuura's blog post, which \code{attempts = "skip"} fits.
 }
-\section{The default model}{
-
-Users differ in how much they do (\code{activity}) and in how hard a problem they
-will take on (\code{reach}). Problems differ in \code{popularity}. The log has a record
-of user \code{n} on problem \code{q} with chance \code{1 - exp(-rate)}:
-
-\if{html}{\out{<div class="sourceCode">}}\preformatted{rate = exp(activity[n] + popularity[q]) * interest[n, q] *
-         F((reach[n] - d_true[q]) / s_try) + stray
-form[n]       ~ normal(pf[n], 0.3 s_pf)
-activity[n]   ~ normal(mu_a + slope_a (form[n] - mu_pf), s_a)
-reach[n]      = form[n] - 0.6 s_try (activity[n] - mu_a)
-popularity[q] ~ normal(slope (d_true[q] - mean(D)), s_b)
-mu_a ~ normal(-1, 2);  slope, slope_a ~ normal(0, 3)
-s_a, s_b ~ half-normal(1.5);  s_try ~ half-normal(0.25)
-log(stray) ~ normal(-7, 1)
-}\if{html}{\out{</div>}}
-\itemize{
-\item \code{stray} is a small chance of any record at all, so that one copied solve
-cannot carry a user up the ranking.
-\item \code{form} is skill as the log shows it. Its sd says that what people choose to
-try never shows their skill exactly, which sets a least width for
-intervals. The 0.6 says that of two users with the same reach, the busier
-is the stronger. No log can identify these two numbers; they were chosen on
-simulated classes and against Codeforces ratings.
-\item \code{interest} accounts for who was around for which problems: eras, courses
-and topics. Sixteen such interests are estimated first, in a way that
-leaves each user's spread of difficulties alone, and then held fixed. They
-are 1 unless the log has 2,000 records and they predict held-out ones
-better.
-\item A problem with no record is taken as not on offer. Its difficulty keeps its
-prior, and its popularity is \code{-Inf}.
-\item The priors of \code{s_a} and \code{s_b} are multiplied by \code{exp(-(0.3 / s)^8)}, which
-keeps them off zero. So are those of \code{s_pf} and \code{s_try}, with 0.08 and
-0.035 for 0.3.
-}
-
-In a log of solves alone, or with every failure, \code{sigma} is \code{s_try}. If the
-log has some failures, a record is a solve with odds \code{p / (q_shown (1 - p))},
-where
-
-\if{html}{\out{<div class="sourceCode">}}\preformatted{p = F((accuracy[n] - d_true[q]) / sigma)     the chance of success
-accuracy[n] ~ normal(pf[n], 0.3 s_pf)
-q_shown ~ beta(2, 1)      the chance that a failure is submitted
-}\if{html}{\out{</div>}}
-
-A few dozen users and problems say little about so many parameters. Such a
-fit can take ten seconds, and may report that it has not converged.
-
-\code{q_skip} is derived: the chance of leaving an easy problem untouched.
-
-A judge with no untouched cell is an exam. So is a table of 0 and 1 in which
-nobody seems to skip, judged by whether users' chances fall with difficulty
-at the same rate. Both are fitted as with \code{untouched = "failed"}, and
-\code{print()} says so.
-}
-
-\section{The post's model}{
-
-\code{attempts = "skip"} is Kentaro Matsuura's model. User \code{n} skips each problem
-with chance \code{q_skip[n] ~ uniform(0, 1)}, and otherwise solves it with chance
-\code{F((pf[n] - d_true[q]) / sigma)}. An untouched problem whose label is more
-than \code{band} below the user's hardest solve counts as skipped, one more than
-\code{band} above it as failed, and any other, or an unrated one, as either. A
-recorded failure is always a failure.
-
-The band is read from the data, so the model is not generative: its intervals
-are too narrow, one hard solve puts a user near the top, and it cannot
-predict solves. \code{band = Inf} has none of these effects.
-}
-
-\section{Cost}{
-
-Time grows with users plus problems plus recorded cells, where a cell closed
-by a release date counts as recorded. The exception is \code{sigma = "problem"},
-in the post's model or in a log of solves alone: time then grows with users
-times problems.
-}
-
 \examples{
 fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 fit
 head(ranking(fit))
 }
 \seealso{
-\code{\link[=ranking]{ranking()}}, \code{\link[=recommend]{recommend()}}, \code{\link[=score_users]{score_users()}}, \link{skill_plots}
+\code{\link[=ranking]{ranking()}}, \code{\link[=difficulties]{difficulties()}}, \code{\link[=recommend]{recommend()}}, \code{\link[=score_users]{score_users()}},
+\link{skill_plots}
 }

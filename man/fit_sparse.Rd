@@ -2,7 +2,7 @@
 % Please edit documentation in R/sparse-fit.R
 \name{fit_sparse}
 \alias{fit_sparse}
-\title{Regression with a shrinkage prior}
+\title{Regression for many predictors, of which few matter}
 \usage{
 fit_sparse(
   x = NULL,
@@ -62,49 +62,69 @@ A \link[=hmcfit_object]{fit} of class \code{sparse_fit}, with parameters
 \code{alpha}, \code{beta}, \code{lambda}, \code{tau}, \code{sigma} and the derived \code{kappa}.
 }
 \description{
-Fits a regression in which most coefficients are expected to be near zero,
-for any number of columns. A horseshoe or another \link[=prior_horseshoe]{shrinkage prior} pulls the noise to zero and leaves real effects
-alone. Call it as \code{fit_sparse(formula, data)}, \code{data |> fit_sparse(formula)}
-or \code{fit_sparse(x, y)}.
+Use it as you would \code{\link[=lm]{lm()}} or \code{\link[=glm]{glm()}}. It works with any number of
+predictors, even more than there are rows.
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{fit <- fit_sparse(mpg ~ ., mtcars)
+coef(fit)
+select_variables(fit)
+}\if{html}{\out{</div>}}
+
+\code{mtcars |> fit_sparse(mpg ~ .)} and \code{fit_sparse(x, y)} work too.
 }
 \details{
+The fit uses a \link[=prior_horseshoe]{shrinkage prior}, which pulls coefficients
+that look like noise towards zero and leaves clear effects almost alone.
+Coefficients are reported in the data's own units, and the result does not
+depend on those units. A constant column is reported, and its coefficient is
+0. A response that the predictors fit to within 1e-5 of its sd, with rows to
+spare, leaves no noise to measure and is refused.
+}
+\section{Families}{
+
+Write \verb{eta = alpha + X beta + offset} for the linear predictor.
 \itemize{
 \item \code{"gaussian"}: numbers with mean \code{eta} and sd \code{sigma}.
-\item \code{"student"}: the same with outliers. Errors are Student-t, with
-\code{nu - 2 ~ gamma(2, 0.1)}.
+\item \code{"student"}: the same with outliers. Errors are Student-t with \code{nu} degrees
+of freedom, and \code{nu - 2 ~ gamma(2, 0.1)}.
 \item \code{"binomial"}: 0 and 1, logical, two levels, or
 \code{cbind(successes, failures)}, with chance \code{plogis(eta)}.
 \item \code{"poisson"}: counts with mean \code{mu = exp(eta)}.
-\item \code{"negative_binomial"}: the same with variance \code{mu + mu^2 / phi}, where
-\code{1 / sqrt(phi) ~ exponential(1)}.
+\item \code{"negative_binomial"}: counts that vary more, with variance
+\code{mu + mu^2 / phi}, where \code{1 / sqrt(phi) ~ exponential(1)}.
+}
 }
 
-Here \verb{eta = alpha + X beta + offset}. In the last three, the prior of \code{tau}
-and the shrinkage factor \code{kappa} need a stand-in for \code{sigma}. It is the sd of
-one row's evidence about \code{eta} at the mean response \code{m}:
-\verb{1 / sqrt(m (1 - m) t)} for \code{t} trials a row, \code{1 / sqrt(m)} for Poissons, and
-\code{sd(y) / m} (or that, if larger) for negative binomials.
+\section{Factors}{
 
-Each level of a factor is shrunk alike, so predictions do not depend on which
-is the reference. The fit then samples a \code{baseline} and an \code{effect} for every
-level, to which \code{lambda} and \code{kappa} belong, and derives \code{alpha} and \code{beta}
-in \code{\link[=lm]{lm()}}'s coding.
-
-By default the result does not depend on the units of \code{y} or of any column:
-the intercept is flat, columns are standardised, and the prior of \code{sigma} is
-\code{1 / sigma}. \code{beta} is reported on the original scale, and \code{tau} in units of
-\code{y} for a standardised column. A constant column is reported, and its
-coefficient is 0. An unpenalised column has infinite \code{lambda}.
-
-A \code{y} that the columns fit to within 1e-5 of its sd, with rows to spare, has
-no proper posterior and is refused.
-
-The unconstrained vector of \code{\link[=log_prob]{log_prob()}} is for standardised data and is
-non-centred: the flat coefficients, whitened given the rest; each penalised
-\code{beta} over its prior sd; and the logs of \code{lambda}, \code{tau}, \code{sigma} and \code{c}.
-With another family, weights or a point mass, the flat coefficients are not
-whitened, and the family's parameters stand in place of \code{sigma}.
+All of a factor's levels are shrunk alike, so predictions do not depend on
+which is the reference. The fit samples a \code{baseline}, and an \code{effect} for
+every level. From those it works out \code{alpha} and \code{beta} in \code{\link[=lm]{lm()}}'s coding.
 }
+
+\section{The scales of the prior}{
+
+Each coefficient of a standardised column has the prior sd \code{tau * lambda[j]}.
+\code{tau} says how large effects are overall, in units of \code{y}. \code{lambda[j]} lets
+one of them escape the shrinkage, and is infinite for an unpenalised column.
+\code{\link[=shrinkage]{shrinkage()}} turns these into \code{kappa}, the share of an effect that is lost.
+
+The prior of \code{tau}, and \code{kappa}, both need \code{sigma}. The last three families
+have none, so they use the sd of one row's evidence about \code{eta} at the mean
+response \code{m}: \verb{1 / sqrt(m (1 - m) t)} for \code{t} trials a row, \code{1 / sqrt(m)} for
+Poissons, and \code{sd(y) / m} (or that, if larger) for negative binomials.
+}
+
+\section{For log_prob()}{
+
+The unconstrained vector is for standardised data. It holds the coefficients
+that have flat priors, the intercept among them; each other \code{beta} over its
+prior sd; and the logs of \code{lambda}, \code{tau}, \code{sigma} and \code{c}. In an unweighted
+Gaussian fit with no point mass, the flat coefficients are rescaled to be
+standard normal given the rest. In other families, the family's own
+parameters stand in place of \code{sigma}.
+}
+
 \examples{
 fit <- fit_sparse(mpg ~ ., mtcars)
 fit

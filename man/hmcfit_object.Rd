@@ -3,7 +3,7 @@
 \name{print.hmcfit}
 \alias{print.hmcfit}
 \alias{hmcfit_object}
-\title{The fit object}
+\title{What a fit is, and whether to trust it}
 \usage{
 \method{print}{hmcfit}(x, pars = NULL, digits = 3, ...)
 }
@@ -20,28 +20,47 @@
 \code{x}, invisibly.
 }
 \description{
-A fit is a plain list with no external pointer, so \code{\link[=saveRDS]{saveRDS()}} and knitr's
-cache keep it whole. Read it through its functions: \code{\link[=print]{print()}},
-\code{\link[=summary.hmcfit]{summary.hmcfit()}}, \code{\link[=extract]{extract()}}, \code{\link[=plot.hmcfit]{plot.hmcfit()}} and \code{\link[=log_prob]{log_prob()}}.
-}
-\details{
-Editing a fit's parts is refused by the next function that reads it.
+A fit does not hold one estimate of each parameter, as \code{\link[=lm]{lm()}}'s does. It
+holds a few thousand \emph{draws}: sets of values that could have given the data,
+each as common as it is plausible. Together they are the \emph{posterior}. An
+estimate is their mean or median, and a 95\% interval holds 95\% of them.
 
-\code{print()} ends with a verdict. A fit has converged if all of these hold:
+\if{html}{\out{<div class="sourceCode">}}\preformatted{fit <- fit_sparse(mpg ~ ., mtcars)
+fit
+}\if{html}{\out{</div>}}
+
+Read a fit with \code{\link[=print]{print()}}, \code{\link[=summary.hmcfit]{summary.hmcfit()}}, \code{\link[=extract]{extract()}} and
+\code{\link[=plot.hmcfit]{plot.hmcfit()}}. It is a plain list, so \code{\link[=saveRDS]{saveRDS()}} and knitr's cache keep it
+whole. If you edit its parts, the next function that reads it refuses it.
+}
+\section{Has it converged?}{
+
+Draws are made one after another in a \emph{chain}, after a \emph{warm-up} whose draws
+are thrown away. There are four chains, from different starts. A fit has
+\emph{converged} if they agree and have run long enough. \code{print()} ends by saying
+so, and otherwise says what to do. The fit then also warns, with a condition
+of class \code{hmcfit_unconverged}. These must hold for every parameter, and for
+the log density \code{lp__}:
 \itemize{
-\item Over every sampled parameter and \code{lp__}, Rhat (how much the chains differ)
-is at most 1.01, and the bulk and tail effective sample sizes (ESS) are at
-least 100 a chain.
-\item Under NUTS, no transition diverged and each chain's E-BFMI is at least 0.2.
-Transitions that reached \code{max_treedepth} are counted in the verdict, but
-only cost speed.
-\item Under HMC by blocks, which takes thousands of trajectories an iteration and
-retries with finer ones, no block diverged in over 2\% of its own.
+\item \emph{Rhat}, which is 1 if the chains agree, is at most 1.01.
+\item The \emph{effective sample size} (ESS, or \code{n_eff}) is at least 100 a chain. It
+is how many independent draws these are worth. Bulk ESS is for the middle
+of the posterior, and tail ESS for the ends of intervals.
 }
 
-A fit that has not converged also warns, with a condition of class
-\code{hmcfit_unconverged}.
+Hamiltonian Monte Carlo (HMC) finds each draw by following a path. A
+\emph{divergence} is a path that went badly wrong, which may mean that part of the
+posterior is being missed.
+\itemize{
+\item Under \code{algorithm = "nuts"}, no path may diverge. Each chain's \emph{E-BFMI},
+which measures how readily it reaches the tails, must be at least 0.2.
+Paths cut short by \code{max_treedepth} are counted, but only cost speed.
+\item The skill models move a few parameters at a time, in \emph{blocks}, and take
+thousands of short paths for each draw. No block may diverge in over 2\% of
+its own.
 }
+}
+
 \examples{
 fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")
 print(fit, pars = c("sigma", "pf[1]"))

@@ -17,6 +17,11 @@ residuals over their expected size, which is near 1 if the curve fits; and
 whether the item is \code{reversed}, so that weaker people do better on it.
 }
 \description{
+Says how hard each question is, and its \emph{discrimination}: how fast the chance
+of a right answer rises with skill. An item with a discrimination near 0
+tells you little, and a negative one probably has the wrong key.
+}
+\details{
 \code{plot(fit, "items", n = 20)} draws the first \code{n} items' curves, or those
 named in \code{items}, over the share of right answers at each level of skill.
 \code{plot(fit, "information")} shows where on the scale the exam measures best.

@@ -53,9 +53,11 @@ attribute \code{log_prob}. \code{constrain_pars()} gives a named list, and
 \code{unconstrain_pars()} the vector that it came from.
 }
 \description{
-As in rstan, these work on one unconstrained vector that holds the
-parameters in order: scales as logs and probabilities as logits. The help of
-each \verb{fit_*()} function gives any further detail. Densities drop constants.
+These are for checking a model, or for running a sampler of your own on it.
+As in rstan, they work on one \emph{unconstrained} vector, whose entries may be
+any numbers. It holds the parameters in order: scales as logs and
+probabilities as logits. The help of each \verb{fit_*()} function gives any
+further detail. Densities drop constants.
 }
 \examples{
 fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")

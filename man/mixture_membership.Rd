@@ -32,8 +32,10 @@ and a column a component. A cluster is the number of a row's largest
 membership.
 }
 \description{
-Memberships and clusters depend on the labels, so they need a relabelled fit.
-Predictive densities do not.
+A row's \emph{memberships} are its chances of belonging to each component, and its
+\emph{cluster} is the likeliest of them. Both need a
+\link[=relabel_mixture]{relabelled} fit, as fits are by default. Predictive
+densities do not.
 }
 \examples{
 games <- simulate_dice()

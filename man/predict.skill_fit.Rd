@@ -15,8 +15,8 @@ compare_users(fit, users = NULL, at = NULL)
 \item{newdata}{Data frame with columns \code{user} and \code{problem}.}
 
 \item{type}{String: \code{"success"} for the chance of solving the problem if it
-is tried (in a log with failures, if anything is submitted), or \code{"solved"} for that of trying and solving it, which a fit with
-a band refuses.}
+is tried (in a log with failures, if anything is submitted), or \code{"solved"}
+for that of trying and solving it, which a fit with a band refuses.}
 
 \item{...}{Must be empty.}
 
@@ -32,7 +32,9 @@ last of all.}
 chance that each row's user is stronger than each column's.
 }
 \description{
-Each averages over the posterior.
+\code{predict()} gives a user's chance of solving a problem, and \code{compare_users()}
+the chance that one user is stronger than another. Both allow for the
+uncertainty in the fit.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 60, problems = 40))

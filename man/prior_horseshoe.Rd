@@ -51,8 +51,17 @@ is given.}
 A list of class \code{sparse_prior}.
 }
 \description{
-Priors for \code{\link[=fit_sparse]{fit_sparse()}}. Each makes \code{beta[j]} normal with sd
-\code{tau * lambda[j]}, and they differ in the local scales \code{lambda}:
+A shrinkage prior tells \code{\link[=fit_sparse]{fit_sparse()}} that most coefficients are near zero.
+The default is the horseshoe, which removes noise and leaves large effects
+alone. If you can guess how many predictors matter, say so:
+
+\if{html}{\out{<div class="sourceCode">}}\preformatted{fit_sparse(mpg ~ ., mtcars, prior_horseshoe(expected_nonzero = 3))
+}\if{html}{\out{</div>}}
+}
+\details{
+Each prior makes \code{beta[j]} normal with sd \code{tau * lambda[j]}. The global scale
+\code{tau} is shared by all, and by default is half-Cauchy(0, \code{sigma / sqrt(n)})
+for \code{n} rows. The priors differ in the local scales \code{lambda}:
 \itemize{
 \item \code{prior_horseshoe()}: half-Cauchy(0, 1).
 \item \code{prior_horseshoe_plus()}: half-Cauchy(0, \code{eta}), with \code{eta} half-Cauchy
@@ -61,28 +70,27 @@ too.
 \item \code{prior_student_t()}: \code{lambda^2} is inverse-gamma(\code{df} / 2, \code{df} / 2).
 }
 }
-\details{
-The global scale \code{tau} is half-Cauchy(0, \code{sigma / sqrt(n)}) by default, which
-does not depend on the units of \code{y}.
+\section{More columns than rows}{
 
-With more columns than rows, hundreds of tiny coefficients could absorb the
-noise and make \code{sigma} too small. So the horseshoe and horseshoe+ then gain a
-point mass: each \code{lambda} is 0, except with a chance \code{share} that is learnt
-from the data. For \code{p} columns its prior is beta(5, \verb{2 p / 3}), or
-beta(1, \code{max(p / 20, 1)}) in a family that has no \code{sigma}. These expect 7 and
-20 effects, and allow many more. \code{tau} is then the size of
-those effects: \code{tau^2} is inverse-gamma(3 / 2, 3 \code{s^2} / 2), with
-\verb{s = 3 sigma / sqrt(n)}.
+Hundreds of tiny coefficients could then absorb the noise, and make \code{sigma}
+too small. So the two horseshoes gain a \emph{point mass}: a coefficient may be
+exactly zero. The \code{share} that are not is learnt from the data. For \code{p}
+columns its prior is beta(5, \verb{2 p / 3}), or beta(1, \code{max(p / 20, 1)}) in a
+family that has no \code{sigma}. These expect 7 and 20 effects, and allow many
+more. \code{tau} is then the size of those effects: \code{tau^2} is
+inverse-gamma(3 / 2, 3 \code{s^2} / 2), with \verb{s = 3 sigma / sqrt(n)}.
 
-Such data cannot tell many tiny effects from noise, so an unweighted Gaussian
-fit says so: every standardised coefficient also has a small normal part with
-sd \code{omega}. Those parts make up a beta(0.15, 0.5) share of the variance that
-the larger effects leave, and the root of that whole variance stands for
-\code{sigma} in the priors above. The interval for \code{sigma} therefore reaches far
-below its median, while predictions stay sharp. With a point mass,
-\code{unconstrain_pars()} finds only one of the many points that give the same
-parameters.
+Such data cannot tell many tiny effects from noise, and an unweighted
+Gaussian fit allows for that. Every standardised coefficient also has a small
+normal part with sd \code{omega}. Those parts make up a beta(0.15, 0.5) share of
+the variance that the larger effects leave, and the root of that whole
+variance stands for \code{sigma} in the priors above. So the interval for \code{sigma}
+reaches far below its median, while predictions stay sharp.
+
+With a point mass, \code{unconstrain_pars()} finds only one of the many points
+that give the same parameters.
 }
+
 \examples{
 prior_horseshoe(expected_nonzero = 5, slab_scale = 2)
 fit_sparse(mpg ~ ., mtcars, prior = prior_lasso())

@@ -37,7 +37,9 @@ then put on the scale at which the skills have their usual mean and sd, so
 that intervals show only what is uncertain about the user or problem.
 }
 \description{
-Rank the users and rate the problems
+\code{ranking()} gives each user's skill and rank, and \code{difficulties()} each
+problem's difficulty. Both come with intervals: users whose rank intervals
+overlap widely cannot be told apart.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 60, problems = 40))

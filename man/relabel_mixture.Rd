@@ -31,17 +31,19 @@ which a column is constant, as small clusters of counts often are, or if
 answers are missing.
 }
 \description{
-A mixture's posterior is the same under any renaming of its components, so
-draws must agree on names before they are averaged. \code{\link[=fit_mixture]{fit_mixture()}} does this
-by default.
+A mixture fits just as well with its components renumbered, so one draw's
+first component may be another's second. That is \emph{label switching}, and it
+makes averages over draws meaningless. \code{\link[=fit_mixture]{fit_mixture()}} undoes it by default.
 }
 \details{
-\code{"stephens"} makes each draw's memberships as like their mean as possible.
-\code{"ecr"} matches each draw's likeliest allocation, and \code{"pra"} its parameters,
-to those of the draw with the highest density. \code{"aic"} stands for
-"artificial identifiability constraint", and has nothing to do with Akaike.
-It orders the components by one coordinate, and warns if that does not
-separate them.
+\itemize{
+\item \code{"stephens"} makes each draw's memberships as like their mean as possible.
+\item \code{"ecr"} matches each draw's clusters to those of the likeliest draw.
+\item \code{"pra"} matches its parameters to those of that draw.
+\item \code{"aic"} stands for "artificial identifiability constraint", and has nothing
+to do with Akaike. It sorts the components by one parameter, and warns if
+that does not separate them.
+}
 
 After any method, components are ordered by rising rate or first mean, or
 by falling weight where they are sets of probabilities. \code{permutations} are

@@ -22,9 +22,10 @@ Rows like \code{\link[=ranking]{ranking()}}'s. A rank is the place that the user
 among the fit's ranked users.
 }
 \description{
-Works out each new user's skill given the fit's own draws of the problems and
-of the population, which the new users do not change. The user's parameters
-are integrated on a grid for each of 64 draws, so the result is repeatable.
+Places newcomers in an existing ranking, or updates a known user with new
+results, in a moment. The problems and the other users stay as the fit has
+them. Nothing is random: each user's parameters are integrated on a grid, for
+each of 64 of the fit's draws.
 }
 \examples{
 fit <- fit_skill(simulate_judge(users = 60, problems = 40))

@@ -46,13 +46,14 @@ whole fit. \code{selection_path()} shows how it chose, and which other terms wou
 do as well.
 }
 \details{
-The method is projection (Piironen, Paasiniemi and Vehtari 2020). Terms are
-added one at a time, each the one that best reproduces the fit's linear
-predictor. That search is repeated with each row left out (or 300 of them, if
-there are over 500), to measure how well each size predicts. The chosen size
-is the smallest whose held-out log density is within one standard error, or
-within 2, of the whole fit's. A factor enters whole, and unpenalised terms
-are always in.
+The method is \emph{projection} (Piironen, Paasiniemi and Vehtari 2020). Terms are
+added one at a time, each the one that best reproduces the whole fit's
+predictions. That search is repeated with each row left out (or 300 of them,
+if there are over 500), to see how well each size predicts a row that it has
+not seen. The score is \emph{elpd}: the log of the probability given to the
+left-out rows. The chosen size is the smallest whose elpd is within one
+standard error, or within 2, of the whole fit's. A factor enters whole, and
+unpenalised terms are always in.
 }
 \examples{
 fit <- fit_sparse(mpg ~ ., mtcars)

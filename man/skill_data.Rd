@@ -64,7 +64,9 @@ its maximum such as \code{"60\%"}. Or a vector of either, named by problem.}
 A list of class \code{skill_data}, for \code{\link[=fit_skill]{fit_skill()}}.
 }
 \description{
-Prepare a judge's data
+Turns a table of who solved what into a \emph{judge}, which \code{\link[=fit_skill]{fit_skill()}} takes.
+The table may have a row for each submission, or be wide like a gradebook.
+Print the result to check how it was read. For files, use \code{\link[=read_solves]{read_solves()}}.
 }
 \section{A row a submission}{
 

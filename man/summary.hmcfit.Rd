@@ -23,7 +23,8 @@ in row-major order, and columns \code{mean}, \code{se_mean}, \code{sd}, the quan
 each chain's mean, sd and quantiles.
 }
 \description{
-Summarise the draws
+Gives each parameter's mean, sd and quantiles, with the
+\link[=hmcfit_object]{checks of convergence}.
 }
 \examples{
 fit <- fit_skill(simulate_judge(40, 30), attempts = "skip")

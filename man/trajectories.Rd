@@ -34,7 +34,7 @@ two times.
 }
 \details{
 Each user has their own form, reach and activity in each period, as in
-\code{\link[=fit_skill]{fit_skill()}}. Their first skill comes from the population, and each later
+\link{skill_models}. Their first skill comes from the population, and each later
 one is a step from the last:
 
 \if{html}{\out{<div class="sourceCode">}}\preformatted{step ~ normal(drift * gap, s_walk * sqrt(gap))     gap: periods since it
@@ -52,8 +52,8 @@ which costs time and memory.
 \examples{
 example <- function(name) system.file("extdata", name, package = "hmcfit")
 course <- read_solves(example("submissions.csv"), example("problems.csv"))
-\dontrun{
-# This takes up to a minute.
+\donttest{
+# This takes several seconds.
 fit <- fit_skill(course, period = "month")
 head(improvement(fit))
 plot(fit, "trajectory", users = c("s01", "s02"))

@@ -1,5 +1,6 @@
 # Selection beside projpred and susieR. SETS sets how many data sets. projpred
-# takes minutes to cross-validate its search, so it does that for the first alone.
+# takes minutes to cross-validate its search, so it does that for the first
+# alone.
 
 library(hmcfit)
 source("inst/benchmarks/stan.R")

@@ -104,7 +104,10 @@ test_that("loo_compare() compares priors, by loo() or by kfold()", {
   }
   by_loo <- compare(lapply(fits, function(fit) suppressWarnings(loo::loo(fit))))
   by_folds <- compare(lapply(fits, loo::kfold, folds = rep_len(1:5, 442)))
-  expect_lt(max(abs(by_folds$elpd_kfold - by_loo$elpd_loo) / by_loo$se_elpd_loo), 1)
+  expect_lt(
+    max(abs(by_folds$elpd_kfold - by_loo$elpd_loo) / by_loo$se_elpd_loo),
+    1
+  )
   expect_refusal(loo::kfold(small_skill_fit()), "regressions and mixtures")
 })
 
