@@ -50,6 +50,9 @@ typedef struct {
    * puts a reversible proposal for it in `x`, and returns its log Jacobian, or
    * NaN if it has none. */
   double (*propose)(void *work, rng *random, double *x);
+  /* Optional: the same for a block that may have several modes. The warm-up may
+   * see only one, so it is tried at every turn. */
+  double (*jump)(void *work, rng *random, double *x);
   /* Optional: an update that leaves the posterior invariant, to run first. */
   void (*before)(void *work, rng *random, double *x);
   /* True if `density` drops no term, which saves a pass for `lp__`. */

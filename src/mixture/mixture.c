@@ -119,7 +119,7 @@ model mixture_model(const mixture_spec *spec) {
                 .sweep_work = (double)spec->components *
                               (spec->family->feature_work * features +
                                rows * (3 + (double)spec->width /
-                                               (spec->listed ? 2 : 16)))};
+                                               (is_sparse(spec) ? 2 : 16)))};
   add_parameter(&self.parameters, (parameter){"pi", 1, {spec->components}});
   return self;
 }

@@ -8,6 +8,17 @@ static size_t whole_groups(size_t rows) {
   return (rows + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
 }
 
+static void read_row(const mixture_spec *spec, size_t row, double *to) {
+  to[spec->features - 1] = 1;
+  for (size_t c = 0, at = row; c < spec->width; c++, at += spec->rows) {
+    if (!spec->listed) {
+      to[c] = spec->values[at];
+    } else if (spec->listed[at] > 0) {
+      to[spec->listed[at] - 1]++;
+    }
+  }
+}
+
 static void copy_values(mixture_rows *self, const mixture_spec *spec,
                         size_t every) {
   const size_t rows = self->spec.rows, features = spec->features;
@@ -16,9 +27,9 @@ static void copy_values(mixture_rows *self, const mixture_spec *spec,
   for (size_t n = 0; n < rows; n++) {
     double *grouped =
         self->grouped + (n - n % ROW_GROUP) * features + n % ROW_GROUP;
+    read_row(spec, n * every, column(&self->by_row, n));
     for (size_t f = 0; f < features; f++)
-      grouped[f * ROW_GROUP] = column(&self->by_row, n)[f] =
-          f + 1 < features ? spec->values[f * spec->rows + n * every] : 1;
+      grouped[f * ROW_GROUP] = column(&self->by_row, n)[f];
   }
 }
 
@@ -44,7 +55,7 @@ const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
                          .weight = NEW(double, whole_groups(rows)),
                          .best = NEW(double, rows)};
   self->spec.rows = rows;
-  (spec->listed ? copy_lists : copy_values)(self, spec, every);
+  (is_sparse(spec) ? copy_lists : copy_values)(self, spec, every);
   for (size_t n = 0; n < rows; n++) {
     self->weight[n] = spec->weight[n * every];
     self->best[n] = spec->best ? spec->best[n * every] : 0;

@@ -9,11 +9,17 @@ typedef struct {
   mixture_spec spec;
   double *grouped;
   matrix by_row; /* a column a row */
-  /* Or, if features are listed, each row's from its start to the next row's. */
+  /* Or, if they are sparse, each row's from its start to the next row's. */
   size_t *start;
   uint32_t *listed;
   double *weight, *best;
 } mixture_rows;
+
+/* Vectors make short work of a few zeros, while the rows fit in the cache. */
+static inline bool is_sparse(const mixture_spec *spec) {
+  return spec->listed && (spec->features > 5 * spec->width ||
+                          spec->features * spec->rows > 100000);
+}
 
 /* Keeps one row in `every`. */
 const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every);

@@ -196,10 +196,11 @@ static void read_point(block_point *point, const double *x) {
 
 /* Tries the model's own proposal; false if there is none. It is reversible, so
  * the Metropolis ratio needs only its Jacobian. */
-static bool try_proposal(const block_mover *self, block_point *point) {
-  if (!self->propose) return false;
+static bool try_proposal(const block_mover *self, block_proposal propose,
+                         block_point *point) {
+  if (!propose) return false;
   place_point(point, self->x);
-  const double log_jacobian = self->propose(self->work, self->random, self->x);
+  const double log_jacobian = propose(self->work, self->random, self->x);
   if (isnan(log_jacobian)) return false;
   block_point end = *point;
   read_point(&end, self->x);
@@ -215,10 +216,12 @@ double move_block(const block_mover *self, block_tuning *tuning,
                   block_point *point) {
   read_point(point, self->x);
   self->evaluate(self, point);
+  try_proposal(self, self->jump, point);
   double accept = 0;
   const bool awkward = tuning->nonnormality > AWKWARD;
   for (int left = 1 + awkward + tuning->extra_moves; left > 0; left--) {
-    if (left % 2 == 0 && try_proposal(self, point) && try_proposal(self, point))
+    if (left % 2 == 0 && try_proposal(self, self->propose, point) &&
+        try_proposal(self, self->propose, point))
       continue;
     block_point end = *point;
     tuning->moves++;

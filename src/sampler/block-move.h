@@ -31,11 +31,12 @@ typedef struct {
 } block_tuning;
 
 typedef struct block_mover block_mover;
+typedef double (*block_proposal)(void *work, rng *random, double *x);
 
 struct block_mover {
   /* Puts the point in `x`, and sets its log density and gradient. */
   void (*evaluate)(const block_mover *self, block_point *point);
-  double (*propose)(void *work, rng *random, double *x); /* or NULL */
+  block_proposal propose, jump; /* or NULL */
   void *context, *work;
   double *x;
   double adapt_delta;

@@ -189,6 +189,7 @@ static void sweep_chunk(void *context, size_t chunk, size_t member) {
   block_mover mover = self->mover;
   mover.evaluate = evaluate;
   mover.propose = group->propose;
+  mover.jump = group->jump;
   mover.context = worker;
   mover.work = worker->work;
   mover.random = &random;

@@ -43,6 +43,12 @@ static double propose_user(void *work, rng *random, double *x) {
                                            x);
 }
 
+static double jump_problem(void *work, rng *random, double *x) {
+  const judge *data = judge_of(work);
+  return data->attempts->jump_problem(data, ((skill_work *)work)->member,
+                                      random, x);
+}
+
 static size_t list_set(const small_set *set, size_t *coordinates) {
   for (size_t i = 0; i < set->count; i++) coordinates[i] = set->at[i];
   return set->count;
@@ -122,10 +128,12 @@ static size_t list_groups(const judge *data, block_group *groups) {
                              .density = member_density,
                              .propose =
                                  data->attempts->propose ? propose_user : NULL};
-  const block_group problems = {.count = count[PROBLEMS],
-                                .begin = begin_problems,
-                                .select = select_member,
-                                .density = member_density};
+  const block_group problems = {
+      .count = count[PROBLEMS],
+      .begin = begin_problems,
+      .select = select_member,
+      .density = member_density,
+      .jump = data->attempts->jump_problem ? jump_problem : NULL};
   block_group *next = groups;
   *next++ = users;
   if (data->spec.gap) {
