@@ -16,7 +16,7 @@ BENCH ?= skill sparse mixture
 VIGNETTES ?= $(wildcard vignettes/*.Rmd.orig)
 
 .PHONY: demo test test-long test-newest lint check unit calibrate sanitize check-widely cross arm bench \
-  bench-exams vignettes generate install tools
+  fuzz bench-exams vignettes generate install tools
 
 demo: install
 	Rscript tools/demo.R
@@ -49,6 +49,9 @@ calibrate: tools
 
 sanitize: tools
 	sh tools/sanitize.sh
+
+fuzz: install
+	Rscript tools/fuzz.R $(wildcard ../shared/cases)
 
 check-widely: tools
 	sh tools/check-widely.sh

@@ -5,15 +5,19 @@ json_table <- function(text, file) {
     Encoding(text) <- "UTF-8"
     text <- paste0("[", text, "]")
   }
-  parsed <- tryCatch(
-    jsonlite::parse_json(text, simplifyVector = TRUE, bigint_as_char = TRUE),
-    error = function(error) {
-      reason <- sub("\n.*", "", conditionMessage(error))
-      fail(
-        "{.file {file}} is not whole JSON ({reason}). If it is cut off, export
-         it again."
-      )
-    }
+  # The parser of jsonlite 1.8.4 crashes on a percent sign near a fault.
+  is_valid <- jsonlite::validate(text)
+  if (!is_valid) {
+    reason <- sub("\n.*", "", attr(is_valid, "err"), useBytes = TRUE)
+    fail(
+      "{.file {file}} is not whole JSON ({reason}). If it is cut off, export it
+       again."
+    )
+  }
+  parsed <- jsonlite::parse_json(
+    text,
+    simplifyVector = TRUE,
+    bigint_as_char = TRUE
   )
   records_table(parsed, file)
 }

@@ -61,7 +61,8 @@ delimited_cells <- function(text, file, header, skip) {
     warning = function(warning) {
       is_whole <<- FALSE
       invokeRestart("muffleWarning")
-    }
+    },
+    error = function(error) refuse_uneven(text, file, sep, skip)
   )
   squeeze <- function(x) gsub("[\",;|[:space:]]", "", paste(x, collapse = ""))
   if (
@@ -155,7 +156,7 @@ below_header <- function(cells, file, is_header, skipped = 0) {
   )
   fields <- function(row) vapply(cells, `[`, "", row, USE.NAMES = FALSE)
   header <- Find(function(row) is_header(fields(row)), top[filled > 1]) %||%
-    top[filled > max(filled) / 2][1]
+    top[filled > max(filled, 0) / 2][1]
   if (is.na(header)) {
     fail("{.file {file}} has no rows of data. Export it again.")
   }
@@ -163,7 +164,7 @@ below_header <- function(cells, file, is_header, skipped = 0) {
   table <- stats::setNames(lapply(cells, `[`, rows), fields(header))
   used <- nzchar(names(table))
   used[!used] <- vapply(table[!used], function(values) any(nzchar(values)), NA)
-  if (any(used[-seq_len(max(which(nzchar(names(table)))))])) {
+  if (any(used[-seq_len(max(which(nzchar(names(table))), 1))])) {
     fail(
       "{.file {file}} has values to the right of its last named column. Name
        that column, or remove them."

@@ -1,6 +1,6 @@
 #' Simulate a judge
 #'
-#' Draws a judge that looks like AOJ from one of [fit_skill()]'s models.
+#' Draws a judge that looks like AOJ from one of the [skill models][skill_models].
 #' Labels run from 100 to 1200, and time and memory follow the number of
 #' tries. Use [set.seed()] to repeat it.
 #'

@@ -76,14 +76,17 @@ no natural order, so the fit \emph{relabels} its draws to number them alike.
 }
 \section{Families}{
 
-The kind of data chooses the family, unless you give one.\tabular{lll}{
-   Data \tab Family \tab A component has \cr
-   Measurements \tab \code{"gaussian"} \tab means \code{mu}, and \code{Sigma} or \code{sigma} \cr
-   Factors, text, logicals, or 0 and 1; some may be \code{NA} \tab \code{"categorical"} (latent classes) \tab each answer's chance, \code{theta} \cr
-   A vector of counts \tab \code{"negative_binomial"} \tab a rate \code{lambda}, and \code{phi} \cr
-   A table of counts in categories \tab \code{"dirichlet_multinomial"} \tab shares \code{theta}, and \code{phi} \cr
+The kind of data chooses the family, unless you give one.
+\itemize{
+\item Measurements get \code{"gaussian"}. A component has means \code{mu}, and \code{Sigma} or
+\code{sigma}.
+\item Factors, text, logicals and tables of 0 and 1 get \code{"categorical"}, or
+latent classes. \code{theta} has each answer's chance, and answers may be \code{NA}.
+\item A vector of counts gets \code{"negative_binomial"}, with a rate \code{lambda}, and
+\code{phi}.
+\item A table of counts in categories gets \code{"dirichlet_multinomial"}, with shares
+\code{theta}, and \code{phi}.
 }
-
 
 Whole numbers from 0 up are taken as counts, so whole-number measurements and
 answers coded 1 and 2 need \code{family}.

@@ -38,7 +38,7 @@ A judge, as from \code{\link[=skill_data]{skill_data()}}. Its \code{truth} is a 
 units.
 }
 \description{
-Draws a judge that looks like AOJ from one of \code{\link[=fit_skill]{fit_skill()}}'s models.
+Draws a judge that looks like AOJ from one of the \link[=skill_models]{skill models}.
 Labels run from 100 to 1200, and time and memory follow the number of
 tries. Use \code{\link[=set.seed]{set.seed()}} to repeat it.
 }

@@ -10,7 +10,7 @@ seeds <- seq_len(as.integer(Sys.getenv("SEEDS", "3")))
 programs <- lapply(c("mixture_tuned", "mixture_families_tuned"), stan_build)
 
 stan_rate <- function(x, k, family, seed) {
-  x <- if (family == "gaussian") scale(x)[,] else 1 * cbind(x)
+  x <- if (family == "gaussian") scale(x)[, ] else 1 * cbind(x)
   number <- match(family, names(draw_clusters), 0)
   data <- list(family = number, N = nrow(x), S = ncol(x), K = k, x = x)
   runs <- lapply(10 * seed + 1:4, function(own) {

@@ -44,7 +44,7 @@ test_that("the same log saved in other ways gives the same data", {
   respell <- function(pattern, replacement) sub(pattern, replacement, clean)
   times <- as.POSIXct(sub(".*,", "", clean[-1]), "UTC")
   retime <- function(text) {
-    c(clean[1], paste0(sub("[^,]*$", "", clean[-1]), text))
+    c(clean[1], paste0(sub("[^, ]*$", "", clean[-1]), text))
   }
   variants <- list(
     gsub(",", ";", clean),
@@ -309,4 +309,11 @@ test_that("real logs are read whole, and ICPC follows its standings", {
   expect_identical(c(icpc$record$read, length(icpc$users)), c(4836L, 320L))
   teams <- ranking(expect_silent(fit_post(icpc, seed = 1)))
   expect_gte(cor(teams$skill, teams$solved, method = "spearman"), 0.95)
+})
+
+test_that("damaged files get our own errors", {
+  read <- function(text) read_solves(withr::local_tempfile(lines = text))
+  expect_refusal(read('[{"user":%null}]'), "not whole JSON")
+  expect_refusal(read(c('"[,"A","B"', '"a",1,0')), "Line 1")
+  expect_no_warning(expect_refusal(read(",,"), "no (rows|submissions)"))
 })
