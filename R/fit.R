@@ -32,7 +32,8 @@
 #'   Paths cut short by `max_treedepth` are counted, but only cost speed.
 #' * The skill models move a few parameters at a time, in *blocks*, and take
 #'   thousands of short paths for each draw. No block may diverge in over 2% of
-#'   its own.
+#'   its own. The default model also moves all parameters at once, and for that
+#'   move the limit applies to its most careful paths.
 #'
 #' @param x A fit.
 #' @param pars Character vector of parameters to show, in place of the main few.

@@ -57,7 +57,8 @@ which measures how readily it reaches the tails, must be at least 0.2.
 Paths cut short by \code{max_treedepth} are counted, but only cost speed.
 \item The skill models move a few parameters at a time, in \emph{blocks}, and take
 thousands of short paths for each draw. No block may diverge in over 2\% of
-its own.
+its own. The default model also moves all parameters at once, and for that
+move the limit applies to its most careful paths.
 }
 }
 

@@ -43,7 +43,7 @@ struct block_sampler {
   part_sum *parts;
   size_t members;
   collective *collective;
-  sweep_tally collective_tally; /* after the warm-up */
+  sweep_tally collective_tally; /* its fine moves, after the warm-up */
   /* The sweep under way. */
   block_mover mover;
   const block_group *group;
@@ -261,8 +261,8 @@ static bool move_collective(block_sampler *self, rng *random, double *x) {
       collective_move(self->collective, random, phase, x);
   self->log_density = result.log_density;
   if (phase.adapting) return false;
-  self->collective_tally.moves++;
-  self->collective_tally.divergences += result.diverged;
+  self->collective_tally.moves += result.was_fine;
+  self->collective_tally.divergences += result.was_fine && result.diverged;
   return result.diverged;
 }
 

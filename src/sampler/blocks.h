@@ -25,7 +25,8 @@ double blocks_transition(block_sampler *self, rng *random, warmup_phase phase,
 void blocks_grant_moves(block_sampler *self, const double *x,
                         const autocorrelation *seen);
 
-/* The largest share of any one block's trajectories that diverged. */
+/* The largest share of any one block's trajectories that diverged, or of the
+ * collective's finest. */
 double blocks_worst_divergence(const block_sampler *self);
 
 #endif

@@ -15,6 +15,9 @@ static const double FIRST_SCALE = 0.003, DIFFERENCE = 0.5, REFUSAL_SHARE = 0.7;
 /* In the warm-up, the curvature is measured at this interval of moves. */
 enum { MEASURE_EVERY = 16 };
 
+/* At this interval the steps are finer, for where the usual ones cannot go. */
+enum { FINE_EVERY = 7 };
+
 struct collective {
   moments_chart *chart;
   whole_density density;
@@ -157,7 +160,9 @@ collective_result collective_move(collective *self, rng *random,
                                   warmup_phase phase, double *x) {
   prepare(self, phase, x);
   const size_t dim = self->dim;
-  const double angle = self->step * (1 - 0.3 * square(rng_uniform(random))),
+  const bool is_fine = self->moves % FINE_EVERY == 0;
+  const double angle = self->step *
+                       (is_fine ? 0.4 : 1 - 0.3 * square(rng_uniform(random))),
                kick = tan(angle / 2);
   const size_t steps =
       (size_t)clamp(TURN / self->step + rng_uniform(random), 1, MOST_STEPS);
@@ -179,7 +184,8 @@ collective_result collective_move(collective *self, rng *random,
   const bool is_kept = rng_uniform(random) < accept,
              diverged = !(log_ratio > -DIVERGENT_ENERGY);
   /* A divergence is worse than a refusal. */
-  if (phase.adapting) tune_step(self, diverged ? -2 : accept);
+  if (phase.adapting && !is_fine) tune_step(self, diverged ? -2 : accept);
   if (is_kept) copy_vector(x, self->trial, self->whole_dim);
-  return (collective_result){is_kept ? after.whole : before.whole, diverged};
+  return (collective_result){is_kept ? after.whole : before.whole, diverged,
+                             is_fine};
 }

@@ -18,7 +18,7 @@ collective *collective_new(const model *target, double adapt_delta,
 
 typedef struct {
   double log_density; /* where the move leaves `x` */
-  bool diverged;
+  bool diverged, was_fine;
 } collective_result;
 
 collective_result collective_move(collective *self, rng *random,

@@ -32,9 +32,9 @@ typedef struct attempt_model {
                           size_t end);
   /* As in a block_group, for the selected user. */
   double (*propose)(void *rows, rng *random, double *x);
-  /* As in a block_group. */
-  double (*jump_problem)(const judge *data, size_t problem, rng *random,
-                         double *x);
+  /* Likewise, for the selected member. */
+  double (*jump)(const judge *data, void *rows, int side, size_t member,
+                 rng *random, double *x);
   /* True if the scalars move in a collective with all of the members. Otherwise
    * the shared ones are a block. */
   bool moves_collectively;

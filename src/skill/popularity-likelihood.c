@@ -275,3 +275,20 @@ double popularity_likelihood(void *rows, const double *x, double *gradient) {
   return sum.value - untouched * row.r +
          (tries_by_sigma(self) ? 0 : outcome_terms(self, row, x, gradient));
 }
+
+double popularity_untouched_rate(void *rows, double reach, const double *x) {
+  popularity_rows *self = rows;
+  const size_t scale_at = tries_by_sigma(self)
+                              ? row_sigma_at(self->judge, USERS, self->member)
+                              : self->own->s_try;
+  const rate_row row = {
+      (float)reach,
+      inverse_of(&self->inverse_s_try, coordinate_or_zero(scale_at, x)),
+      1,
+      1,
+      1,
+      self->judge->spec.logit};
+  return -skill_kernels()
+              ->sum_rates(&row, &self->untouched, &(rate_run){0}, false)
+              .value;
+}

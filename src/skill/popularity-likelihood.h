@@ -17,4 +17,8 @@ void popularity_begin(void *rows, int side, const double *x);
 void popularity_select(void *rows, size_t member);
 double popularity_likelihood(void *rows, const double *x, double *gradient);
 
+/* For the selected user, at unit activity and this reach. On the mesh, it takes
+ * in their recorded cells too. */
+double popularity_untouched_rate(void *rows, double reach, const double *x);
+
 #endif

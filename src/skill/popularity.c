@@ -1,31 +1,10 @@
 #include "skill/popularity.h"
 
 #include "runtime/host.h"
+#include "skill/popularity-jumps.h"
 #include "skill/popularity-likelihood.h"
 #include "skill/popularity-prior.h"
 #include "skill/walk.h"
-
-enum { FEW_RECORDS = 3 };
-
-/* A few records may be strays at a hard problem, or tries at an easy one. The
- * new difficulty does not depend on the old, so the proposal's densities stand
- * for a Jacobian. Popularity keeps its distance from its line. */
-static double jump_problem(const judge *data, size_t problem, rng *random,
-                           double *x) {
-  const popularity_model *own = data->own;
-  const size_t *start = own->sides[PROBLEMS].start + problem * CELL_LISTS;
-  if (data->spec.rated[problem] || !own->spec.offered[problem] ||
-      start[UNAVAILABLE_CELLS] - start[0] > FEW_RECORDS)
-    return NAN;
-  double *difficulty = x + data->coordinate_of[data->difficulty + problem];
-  const double sd = 1.5 * data->spec.label_sd[problem],
-               from = (*difficulty - data->spec.label[problem]) / sd,
-               to = rng_normal(random);
-  *difficulty += sd * (to - from);
-  x[data->coordinate_of[own->popularity + problem]] +=
-      x[own->slope] * sd * (to - from);
-  return (square(to) - square(from)) / 2;
-}
 
 static const attempt_model POPULARITY = {.new_rows = popularity_rows_new,
                                          .begin = popularity_begin,
@@ -34,7 +13,7 @@ static const attempt_model POPULARITY = {.new_rows = popularity_rows_new,
                                          .hyperprior = popularity_hyperprior,
                                          .members_prior =
                                              popularity_members_prior,
-                                         .jump_problem = jump_problem,
+                                         .jump = popularity_jump,
                                          .moves_collectively = true,
                                          .cell_work = 3};
 

@@ -43,10 +43,12 @@ static double propose_user(void *work, rng *random, double *x) {
                                            x);
 }
 
-static double jump_problem(void *work, rng *random, double *x) {
-  const judge *data = judge_of(work);
-  return data->attempts->jump_problem(data, ((skill_work *)work)->member,
-                                      random, x);
+static double jump_member(void *context, rng *random, double *x) {
+  const skill_work *work = context;
+  const attempt_model *attempts = work->judge->attempts;
+  return attempts->jump ? attempts->jump(work->judge, work->rows, work->side,
+                                         work->member, random, x)
+                        : NAN;
 }
 
 static size_t list_set(const small_set *set, size_t *coordinates) {
@@ -126,14 +128,14 @@ static size_t list_groups(const judge *data, block_group *groups) {
                              .begin = begin_users,
                              .select = select_member,
                              .density = member_density,
+                             .jump = jump_member,
                              .propose =
                                  data->attempts->propose ? propose_user : NULL};
-  const block_group problems = {
-      .count = count[PROBLEMS],
-      .begin = begin_problems,
-      .select = select_member,
-      .density = member_density,
-      .jump = data->attempts->jump_problem ? jump_problem : NULL};
+  const block_group problems = {.count = count[PROBLEMS],
+                                .begin = begin_problems,
+                                .select = select_member,
+                                .density = member_density,
+                                .jump = jump_member};
   block_group *next = groups;
   *next++ = users;
   if (data->spec.gap) {
