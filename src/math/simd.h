@@ -24,6 +24,19 @@
 #define JOIN_EXPANDED(name, path) JOIN(name, path)
 #define ON_THIS_PATH(name) JOIN_EXPANDED(name, PATH)
 
+/* GCC 8, which R 4.1 has on Windows, lacks the builtin. */
+#if defined(__clang__) || __GNUC__ > 8
+#define CONVERT_LANES __builtin_convertvector
+#else
+#define CONVERT_LANES(x, type)                                                 \
+  __extension__({                                                              \
+    type to;                                                                   \
+    for (unsigned i = 0; i < sizeof to / sizeof to[0]; i++)                    \
+      to[i] = (__typeof__(to[0]))(x)[i];                                       \
+    to;                                                                        \
+  })
+#endif
+
 #define KERNEL static TARGET
 #define INLINE static inline TARGET __attribute__((always_inline))
 
@@ -58,7 +71,7 @@ INLINE doubles load_widened(const float *from) {
   typedef float half __attribute__((vector_size(VECTOR_BYTES / 2)));
   half x;
   memcpy(&x, from, sizeof x);
-  return __builtin_convertvector(x, doubles);
+  return CONVERT_LANES(x, doubles);
 }
 
 INLINE floats splat(float x) {
@@ -116,7 +129,7 @@ INLINE floats mantissa(floats x) {
 }
 
 INLINE floats as_floats(ints x) {
-  return __builtin_convertvector(x, floats);
+  return CONVERT_LANES(x, floats);
 }
 
 /* By the series of atanh, about a mantissa in [sqrt(1/2), sqrt(2)). */
@@ -165,7 +178,7 @@ INLINE four_floats sum_four(floats a, floats b, floats c, floats d) {
 /* Folds the two halves of `x` together, in double precision. */
 INLINE doubles widen(floats x) {
   typedef double wide __attribute__((vector_size(2 * VECTOR_BYTES)));
-  const wide whole = __builtin_convertvector(x, wide);
+  const wide whole = CONVERT_LANES(x, wide);
   doubles halves[2];
   memcpy(halves, &whole, sizeof whole);
   return halves[0] + halves[1];
