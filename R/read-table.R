@@ -126,6 +126,13 @@ workbook_cells <- function(file) {
       )
     }
   )
+  sheets <- readxl::excel_sheets(file)
+  if (length(sheets) > 1) {
+    cli::cli_inform(
+      "Read only the first sheet, {.val {sheets[1]}}. To read another, move it
+       to the front."
+    )
+  }
   as_typed <- function(cell) {
     if (inherits(cell, "POSIXt")) {
       sub("^1899-12-3. ", "", format(cell))

@@ -17,6 +17,19 @@ maximum_names <- any_of(
   "max(imum)?(_(points|score|marks?))?"
 )
 
+excused <- c("NA", "N/A", "n/a", "#N/A", "EX", "ex", "Excused")
+
+# Among columns of scores, those that hold words and no score.
+remark_columns <- function(table, options) {
+  cells <- lapply(table, function(x) setdiff(as_text(x), c("", "-", excused)))
+  scored <- vapply(
+    cells,
+    function(x) any(grepl("^[-+]?[0-9., ]+ ?(%|/.*)?$", x)),
+    NA
+  )
+  !is.null(options$pass) & any(scored) & !scored & lengths(cells) > 0
+}
+
 # What the rows are, or NULL if the table has a row a submission.
 wide_rows <- function(table, difficulty, options) {
   names <- names(table)
@@ -88,8 +101,7 @@ judge_from_wide <- function(table, rows, difficulty, options) {
   recorded <- which(!values %in% c("", "-", zeros))
   own <- if (rows == "problems") 1:2 else 2:1
   at <- arrayInd(recorded, lengths(names))[, own, drop = FALSE]
-  open <- !values[recorded] %in%
-    c("NA", "N/A", "n/a", "#N/A", "EX", "ex", "Excused")
+  open <- !values[recorded] %in% excused
   solved <- rep(NA, length(recorded))
   solved[open] <- explain_wide(
     if (is.null(options$pass)) {
@@ -133,7 +145,8 @@ split_sheet <- function(table, rows, options) {
     role_values(table, "user", options$user)
   }
   names <- plain_names(names(table))
-  about <- grepl(about_students, names) & rows == "users"
+  about <- (grepl(about_students, names) | remark_columns(table, options)) &
+    rows == "users"
   first <- plain_names(ifelse(
     nzchar(as_text(table[[key]])),
     as_text(table[[key]]),

@@ -29,10 +29,10 @@
 #' column `difficulty` holds the labels. A first column with no heading is
 #' refused, unless the labels or the roster show which way round the table is.
 #'
-#' Gradebooks from Canvas and Moodle are such tables. Totals, ids and a row of
-#' points possible are set aside, and the printout lists them. A score may be
-#' written as `33.333`, `40%` or `4/10`. `EX` (excused) is not available, and
-#' `-` is untouched.
+#' Gradebooks from Canvas and Moodle are such tables. Totals, ids, remarks and a
+#' row of points possible are set aside, and the printout lists them. A score
+#' may be written as `33.333`, `40%` or `4/10`. `EX` (excused) is not available,
+#' and `-` is untouched.
 #'
 #' @param solves A data frame, long or wide; or a matrix with a row a problem
 #'   and a column a user (dense, or sparse from the Matrix package), holding 1

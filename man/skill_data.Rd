@@ -96,10 +96,10 @@ verdicts or scores. Empty cells are untouched. With problems in rows, a
 column \code{difficulty} holds the labels. A first column with no heading is
 refused, unless the labels or the roster show which way round the table is.
 
-Gradebooks from Canvas and Moodle are such tables. Totals, ids and a row of
-points possible are set aside, and the printout lists them. A score may be
-written as \code{33.333}, \verb{40\%} or \code{4/10}. \code{EX} (excused) is not available, and
-\code{-} is untouched.
+Gradebooks from Canvas and Moodle are such tables. Totals, ids, remarks and a
+row of points possible are set aside, and the printout lists them. A score
+may be written as \code{33.333}, \verb{40\%} or \code{4/10}. \code{EX} (excused) is not available,
+and \code{-} is untouched.
 }
 
 \examples{

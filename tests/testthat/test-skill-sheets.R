@@ -176,3 +176,17 @@ test_that("no row is lost to quotes, titles or a cut archive", {
     )
   }
 })
+
+test_that("a column of remarks and a second sheet are passed over aloud", {
+  skip_without("openxlsx", "readxl")
+  marks <- data.frame(
+    student = c("a", "b"),
+    Q1 = c(70, 40),
+    Comment = c("late", "")
+  )
+  file <- withr::local_tempfile(fileext = ".xlsx")
+  openxlsx::write.xlsx(list(Marks = marks, Old = marks), file)
+  expect_message(judge <- read_solves(file, pass = 60), "only the first sheet")
+  expect_identical(judge$problems, "Q1")
+  expect_output(print(judge), "Comment")
+})
