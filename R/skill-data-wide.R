@@ -24,7 +24,7 @@ remark_columns <- function(table, options) {
   cells <- lapply(table, function(x) setdiff(as_text(x), c("", "-", excused)))
   scored <- vapply(
     cells,
-    function(x) any(grepl("^[-+]?[0-9., ]+ ?(%|/.*)?$", x)),
+    function(x) any(grepl("^[-+]?[0-9.,]+ ?(%|/.*)?$", x)),
     NA
   )
   !is.null(options$pass) & any(scored) & !scored & lengths(cells) > 0

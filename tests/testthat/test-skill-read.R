@@ -44,7 +44,7 @@ test_that("the same log saved in other ways gives the same data", {
   respell <- function(pattern, replacement) sub(pattern, replacement, clean)
   times <- as.POSIXct(sub(".*,", "", clean[-1]), "UTC")
   retime <- function(text) {
-    c(clean[1], paste0(sub("[^, ]*$", "", clean[-1]), text))
+    c(clean[1], paste0(sub("[^,]*$", "", clean[-1]), text))
   }
   variants <- list(
     gsub(",", ";", clean),
