@@ -1,9 +1,10 @@
 # The horseshoe beside its fastest peers: the smallest bulk ESS of beta and tau
-# a CPU second, whole call included, as the median of three seeds. Each peer
+# a CPU second, whole call included, as the median of SEEDS seeds. Each peer
 # keeps its own priors for tau and sigma, and runs one chain.
 
 library(hmcfit)
 source("inst/benchmarks/stan.R")
+seeds <- seq_len(as.integer(Sys.getenv("SEEDS", "3")))
 
 read_regression <- function(name) {
   file <- file.path(
@@ -101,7 +102,7 @@ rates <- sapply(problems, function(data) {
   x <- scale(data$x)
   y <- drop(scale(data$y))
   sapply(samplers, function(sampler) {
-    median(sapply(1:3, function(seed) {
+    median(sapply(seeds, function(seed) {
       set.seed(seed)
       sampler(x, y, seed)
     }))
