@@ -18,4 +18,4 @@ for (source in sources) {
 }
 
 # The README shows this one.
-file.copy("figures/aoj-ranking-1.png", "../man/figures/ranking.png", TRUE)
+file.copy("figures/aoj-default-1.png", "../man/figures/ranking.png", TRUE)
