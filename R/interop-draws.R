@@ -132,7 +132,12 @@ tidy.hmcfit <- function(
   ...,
   conf.int = TRUE
 ) {
-  check_no_dots(...)
+  # modelsummary sends an empty `vcov`, and a `coef_rename` that it applies.
+  given <- list(...)
+  given[
+    rlang::names2(given) == "coef_rename" | vapply(given, is.null, NA)
+  ] <- NULL
+  check_names(given, character(), others = c("pars", "conf.level", "conf.int"))
   note_approximate(check_fit(x))
   table <- interval_summaries(x, pars, central_probs(conf.level))
   table <- data.frame(

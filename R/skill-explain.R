@@ -5,6 +5,9 @@
 #' offer, and the skill is worked out again as [score_users()] would. In a fit
 #' with a `period`, these are the results of the user's latest period.
 #'
+#' A failure on a hard problem may count in a user's favour, since people seldom
+#' submit to problems that are far beyond them.
+#'
 #' @param fit A fit from [fit_skill()].
 #' @param user String: one of its users.
 #' @param n Whole number of results to show in each list.

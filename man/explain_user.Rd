@@ -33,6 +33,10 @@ follow. Each result is taken away in turn, as if the problem had not been on
 offer, and the skill is worked out again as \code{\link[=score_users]{score_users()}} would. In a fit
 with a \code{period}, these are the results of the user's latest period.
 }
+\details{
+A failure on a hard problem may count in a user's favour, since people seldom
+submit to problems that are far beyond them.
+}
 \examples{
 fit <- fit_skill(simulate_judge(users = 60, problems = 40))
 explain_user(fit, ranking(fit)$user[1])

@@ -29,7 +29,9 @@ results <- as.data.frame(testthat::test_dir(
   package = "hmcfit",
   load_package = "installed",
   reporter = "summary",
-  filter = if (length(commandArgs(TRUE))) commandArgs(TRUE),
+  # A run of every file would delete the snapshots that its tests did not use.
+  filter = c(commandArgs(TRUE), if ("long" %in% kinds) "^(?!figures)", ".")[1],
+  perl = TRUE,
   stop_on_failure = FALSE
 ))
 failed <- results$failed > 0 | results$error | results$warning > 0

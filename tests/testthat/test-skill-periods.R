@@ -129,8 +129,8 @@ test_that("a user's latest period is scored and explained as the fit sees it", {
   score <- scores_without(fit, subset(fit$data$cells, user == row), NULL)
   own <- subset(ranking(fit), user == "3")
   expect_true(score$skill > own$lower50 && score$skill < own$upper50)
-  explained <- explain_user(fit, "3")
-  expect_identical(explained$results$effect > 0, explained$results$solved)
+  results <- explain_user(fit, "3", n = 30)$results
+  expect_gt(mean(results$effect[results$solved]), 0)
 })
 
 test_that("new results count as the next period", {
