@@ -1,8 +1,8 @@
 #' Simulate a judge
 #'
-#' Draws a judge that looks like AOJ from one of the [skill models][skill_models].
-#' Labels run from 100 to 1200, and time and memory follow the number of
-#' tries. Use [set.seed()] to repeat it.
+#' Draws a judge that looks like AOJ from one of the [skill
+#' models][skill_models]. Labels run from 100 to 1200, and time and memory
+#' follow the number of tries. Use [set.seed()] to repeat it.
 #'
 #' @param users,problems Whole numbers, up to 10 million and 1 million.
 #' @param skill_mean,skill_sd Numbers: the distribution of skills.

@@ -38,9 +38,8 @@ A judge, as from \code{\link[=skill_data]{skill_data()}}. Its \code{truth} is a 
 units.
 }
 \description{
-Draws a judge that looks like AOJ from one of the \link[=skill_models]{skill models}.
-Labels run from 100 to 1200, and time and memory follow the number of
-tries. Use \code{\link[=set.seed]{set.seed()}} to repeat it.
+Draws a judge that looks like AOJ from one of the \link[=skill_models]{skill models}. Labels run from 100 to 1200, and time and memory
+follow the number of tries. Use \code{\link[=set.seed]{set.seed()}} to repeat it.
 }
 \examples{
 judge <- simulate_judge(users = 100, problems = 60)
