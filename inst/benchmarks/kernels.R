@@ -14,7 +14,8 @@ files <- tempfile(fileext = c(".o", ""))
 compile("-march=native -c inst/benchmarks/kernels.c -o", files[1])
 compile(
   files[1],
-  "src/*/kernels-*.c src/runtime/dispatch.c src/math/matrix.c -lm -o",
+  "src/*/kernels-*.c src/runtime/dispatch.c src/math/matrix.c",
+  "src/math/interpolate.c -lm -o",
   files[2]
 )
 rates <- read.table(text = system2(files[2], stdout = TRUE), header = TRUE)
