@@ -18,8 +18,7 @@ projection_path <- function(fit, size, finds_equivalents) {
     # No size matches the whole fit, so the best of them is the mark.
     good <- which(path$elpd_diff >= max(path$elpd_diff - path$se_diff))[1]
   }
-  chosen <- supported_size(fit, space, path, good - 1)
-  path$selected <- path$size > 0 & path$size <= chosen
+  path$selected <- path$term %in% supported_terms(space, path, good - 1)
   if (finds_equivalents) {
     path$equivalents <- ""
     path$equivalents[path$selected] <- equivalent_terms(
@@ -27,40 +26,7 @@ projection_path <- function(fit, size, finds_equivalents) {
       path$term[path$selected]
     )
   }
-  path[path$size <= (size %||% max(chosen + 5, 10)), ]
-}
-
-# Held-out scores are noisy, so the posterior settles the last few terms. The
-# more there are to choose from, the more evidence each needs.
-supported_size <- function(fit, space, path, size) {
-  rivals <- log(max(length(space$terms), 10))
-  clear_gain <- rivals + 0.6
-  least_support <- 1.2 * sqrt(rivals)
-  least_elpd <- path$elpd_diff[size + 1] - 2 * clear_gain
-  order <- match(path$term[-1], space$terms)
-  beta <- draws_of(
-    fit,
-    sampled_names(fit$data)[[2]],
-    draws = spread_draws(fit, 1000)
-  )
-  added_by <- function(step) {
-    projection_residual(space, order[seq_len(step - 1)]) -
-      projection_residual(space, order[seq_len(step)])
-  }
-  is_supported <- function(step) {
-    added <- added_by(step)
-    spread <- stats::sd(beta %*% crossprod(fit$data$x, space$root * added))
-    !isTRUE(sum(added^2) < least_support * spread)
-  }
-  while (size < length(order) && sum(added_by(size + 1)^2) / 2 > clear_gain) {
-    size <- size + 1
-  }
-  fewest <- size
-  while (fewest > 0 && !is_supported(fewest)) {
-    fewest <- fewest - 1
-  }
-  sizes <- fewest:size
-  min(sizes[which(path$elpd_diff[sizes + 1] > least_elpd)], size)
+  path[path$size <= (size %||% max(path$size[path$selected] + 5, 10)), ]
 }
 
 # The mean linear predictor less any offset, from all rows (`whole`) and, in the

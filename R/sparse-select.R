@@ -12,11 +12,13 @@
 #' left-out rows. The chosen size is the smallest whose elpd is within one
 #' standard error, or within 2, of the whole fit's.
 #'
-#' That score is noisy, so the posterior settles the last few terms. With `p`
-#' terms to choose from (or 10, if there are fewer), the next is added if it
-#' raises the log probability of the whole fit's predictions by `log(p) + 0.6`.
-#' Terms are dropped from the end if what each adds is within `1.2 sqrt(log(p))`
-#' posterior sds of nothing, and together they cost under twice that much elpd.
+#' That score is noisy, so each term must also earn its place. Its *gain* is how
+#' much it adds to the log probability of the whole fit's predictions. With `p`
+#' terms to choose from (or 10, if there are fewer), it needs a gain of
+#' `1.4 log(p)`. Further terms that have it are added. Those that lack it are
+#' dropped, the weakest first, until they cost twice that much together, or a
+#' fifth of the total. So an early term may end up not selected, when later ones
+#' do its job.
 #' A factor enters whole, and unpenalised terms are always in.
 #'
 #' @param fit A fit from [fit_sparse()].

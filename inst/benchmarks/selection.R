@@ -5,8 +5,8 @@
 library(hmcfit)
 source("inst/benchmarks/stan.R")
 source("inst/benchmarks/regression-data.R")
-sets <- as.integer(Sys.getenv("SETS", "100"))
-with_projpred <- as.integer(Sys.getenv("PROJPRED", "10"))
+sets <- as.integer(Sys.getenv("SETS", "300"))
+with_projpred <- as.integer(Sys.getenv("PROJPRED", "30"))
 
 # Each of `groups` is a chosen column, and then any that the method offers in
 # its place. A true column is found by a chosen neighbour, or by a group that
@@ -106,7 +106,9 @@ for (case in list(c(100, 30, 0.7), c(80, 200, 0.5))) {
     case[3],
     simplify = "array"
   )
-  print(round(t(rowMeans(found[, 1:2, ], dims = 2)), 2))
+  print(round(t(rowMeans(found[, 1:2, ], dims = 2)), 3))
+  cat("Standard errors of the differences:\n")
+  print(round(apply(found[, 1, ] - found[, 2, ], 1, sd) / sqrt(sets), 3))
   cat("Beside projpred:\n")
   print(round(
     t(rowMeans(found[, , seq_len(with_projpred), drop = FALSE], dims = 2)),

@@ -176,7 +176,34 @@ test_that("many weak terms that predict well together are kept", {
   withr::local_seed(1)
   x <- matrix(rnorm(150 * 40), 150)
   y <- drop(x %*% rep(0.2, 40)) + rnorm(150)
-  path <- selection_path(unchecked(fit_sparse(x, y)))
-  # The whole fit is this far ahead of no term, and most of that must be kept.
-  expect_gt(path$elpd_diff[sum(path$selected) + 1], path$elpd_diff[1] / 2)
+  fit <- unchecked(fit_sparse(x, y))
+  kept <- match(select_variables(fit), paste0("x", 1:40))
+  projected <- replace(numeric(40), kept, coef(lm(fitted(fit) ~ x[, kept]))[-1])
+  # The fall in squared error on new rows, whose columns are independent.
+  gain <- function(beta) sum(0.2^2 - (beta - 0.2)^2)
+  expect_gt(gain(projected), gain(coef(fit)[-1]) / 2)
+})
+
+test_that("a term that later ones make needless is dropped", {
+  withr::local_seed(1)
+  data <- data.frame(matrix(rnorm(1000), 200))
+  data$sum <- data$X1 + data$X2 + rnorm(200, 0, 0.7)
+  data$y <- data$X1 + data$X2 + rnorm(200, 0, 0.5)
+  fit <- unchecked(fit_sparse(y ~ ., data))
+  expect_identical(selection_path(fit)$term[2], "sum")
+  expect_identical(select_variables(fit), c("X1", "X2"))
+})
+
+test_that("backward elimination drops the terms that refitting would", {
+  withr::local_seed(1)
+  data <- family_data("gaussian", 30, 12, rho = 0.7)
+  space <- list(x = data$x, targets = cbind(data$y), term = c(1, 1, 1, 2:10))
+  loss <- function(terms) sum(projection_residual(space, terms)^2) / 2
+  terms <- 1:10
+  while (length(terms) > 1) {
+    losses <- vapply(seq_along(terms), function(i) loss(terms[-i]), 0)
+    terms <- terms[-which.min(losses)]
+    allowed <- min(losses) - loss(1:10) + 1e-4
+    expect_identical(drop_weak_terms(space, 1:10, Inf, allowed), terms)
+  }
 })

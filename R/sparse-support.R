@@ -1,0 +1,47 @@
+# Which terms of a selection path to keep. Held-out scores are noisy, and later
+# terms may make an early one needless, so each must also gain enough by itself.
+
+# `size` is the one that the held-out scores chose. The more terms there are to
+# choose from, the more each must gain.
+supported_terms <- function(space, path, size) {
+  least_gain <- 1.4 * log(max(length(space$terms), 10))
+  order <- match(path$term[-1], space$terms)
+  loss <- function(size) sum(projection_residual(space, order[0:size])^2) / 2
+  while (size < length(order) && loss(size) - loss(size + 1) > least_gain) {
+    size <- size + 1
+  }
+  # Where many weak terms predict well together, most of that is kept.
+  most_loss <- max(min((loss(0) - loss(size)) / 5, 2 * least_gain), 2)
+  space$terms[drop_weak_terms(space, order[0:size], least_gain, most_loss)]
+}
+
+# Backward elimination. Dropping a term updates the others' coefficients and
+# their covariance, so nothing is solved again.
+drop_weak_terms <- function(space, terms, least_gain, most_loss) {
+  if (length(terms) == 0) {
+    return(terms)
+  }
+  term <- space$term[space$term %in% terms]
+  x <- space$x[, space$term %in% terms, drop = FALSE]
+  gram <- crossprod(x)
+  # The ridge is for columns that repeat others.
+  covariance <- chol2inv(chol(gram + diag(1e-8 * max(gram, 1), ncol(x))))
+  beta <- covariance %*% crossprod(x, space$targets[, 1])
+  gain_of <- function(own) {
+    at <- term == own
+    sum(beta[at] * solve(covariance[at, at], beta[at])) / 2
+  }
+  while (length(terms) > 0) {
+    gains <- vapply(terms, gain_of, 0)
+    most_loss <- most_loss - min(gains)
+    if (min(gains) > least_gain || most_loss < 0) {
+      break
+    }
+    at <- term == terms[which.min(gains)]
+    shift <- covariance[, at, drop = FALSE] %*% solve(covariance[at, at])
+    beta <- beta - shift %*% beta[at]
+    covariance <- covariance - shift %*% covariance[at, , drop = FALSE]
+    terms <- terms[-which.min(gains)]
+  }
+  terms
+}
