@@ -1,6 +1,10 @@
 # Which terms of a selection path to keep. Held-out scores are noisy, and later
 # terms may make an early one needless, so each must also gain enough by itself.
 
+# If more than these are weak, they predict well together, and the whole fit has
+# shrunk them so far that their gains understate it.
+most_dropped <- 4
+
 # `size` is the one that the held-out scores chose. The more terms there are to
 # choose from, the more each must gain.
 supported_terms <- function(space, path, size) {
@@ -10,8 +14,7 @@ supported_terms <- function(space, path, size) {
   while (size < length(order) && loss(size) - loss(size + 1) > least_gain) {
     size <- size + 1
   }
-  # Where many weak terms predict well together, most of that is kept.
-  most_loss <- max(min((loss(0) - loss(size)) / 5, 2 * least_gain), 2)
+  most_loss <- max((loss(0) - loss(size)) / 5, 2)
   space$terms[drop_weak_terms(space, order[0:size], least_gain, most_loss)]
 }
 
@@ -31,7 +34,7 @@ drop_weak_terms <- function(space, terms, least_gain, most_loss) {
     at <- term == own
     sum(beta[at] * solve(covariance[at, at], beta[at])) / 2
   }
-  while (length(terms) > 0) {
+  for (drop in seq_len(min(length(terms), most_dropped))) {
     gains <- vapply(terms, gain_of, 0)
     most_loss <- most_loss - min(gains)
     if (min(gains) > least_gain || most_loss < 0) {

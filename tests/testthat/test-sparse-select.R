@@ -200,7 +200,7 @@ test_that("backward elimination drops the terms that refitting would", {
   space <- list(x = data$x, targets = cbind(data$y), term = c(1, 1, 1, 2:10))
   loss <- function(terms) sum(projection_residual(space, terms)^2) / 2
   terms <- 1:10
-  while (length(terms) > 1) {
+  for (drop in seq_len(most_dropped)) {
     losses <- vapply(seq_along(terms), function(i) loss(terms[-i]), 0)
     terms <- terms[-which.min(losses)]
     allowed <- min(losses) - loss(1:10) + 1e-4
