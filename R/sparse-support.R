@@ -1,9 +1,9 @@
 # Which terms of a selection path to keep. Held-out scores are noisy, and later
 # terms may make an early one needless, so each must also gain enough by itself.
 
-# If more than these are weak, they predict well together, and the whole fit has
-# shrunk them so far that their gains understate it.
-most_dropped <- 4
+# Past a loss of 1. If more than these are weak, they predict well together, and
+# the whole fit has shrunk them so far that their gains understate it.
+most_dropped <- 3
 
 # `size` is the one that the held-out scores chose. The more terms there are to
 # choose from, the more each must gain.
@@ -34,10 +34,12 @@ drop_weak_terms <- function(space, terms, least_gain, most_loss) {
     at <- term == own
     sum(beta[at] * solve(covariance[at, at], beta[at])) / 2
   }
-  for (drop in seq_len(min(length(terms), most_dropped))) {
+  lost <- dropped <- 0
+  while (length(terms) > 0) {
     gains <- vapply(terms, gain_of, 0)
-    most_loss <- most_loss - min(gains)
-    if (min(gains) > least_gain || most_loss < 0) {
+    lost <- lost + min(gains)
+    dropped <- dropped + (lost > 1)
+    if (min(gains) > least_gain || lost > most_loss || dropped > most_dropped) {
       break
     }
     at <- term == terms[which.min(gains)]
