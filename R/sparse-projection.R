@@ -18,7 +18,7 @@ projection_path <- function(fit, size, finds_equivalents) {
     # No size matches the whole fit, so the best of them is the mark.
     good <- which(path$elpd_diff >= max(path$elpd_diff - path$se_diff))[1]
   }
-  path$selected <- path$term %in% supported_terms(space, path, good - 1)
+  path$selected <- path$term %in% supported_terms(fit, space, path, good - 1)
   if (finds_equivalents) {
     path$equivalents <- ""
     path$equivalents[path$selected] <- equivalent_terms(
@@ -56,8 +56,19 @@ reference_fits <- function(fit) {
   list(whole = whole, held = held, without = without)
 }
 
-# The penalised columns `x` and the `targets`, weighted and with the unpenalised
-# columns projected out, and the `dispersion` at which predictions are scored.
+row_log_density <- function(design, prediction, dispersion) {
+  row_weights(design) *
+    response_family(design)$log_density(
+      design$y,
+      prediction + (design$offset %||% 0),
+      dispersion,
+      design$trials
+    )
+}
+
+# The penalised columns `x`, the `targets` and the working `response`, weighted
+# and with the unpenalised columns projected out, and the `dispersion` at which
+# predictions are scored.
 projection_space <- function(fit, reference) {
   design <- fit$data
   family <- response_family(design)
@@ -79,6 +90,10 @@ projection_space <- function(fit, reference) {
   )
   weights <- row_weights(design) * (design$trials %||% 1) * information
   root <- sqrt(pmax(weights, 1e-8 * mean(weights)))
+  density <- function(change) {
+    row_log_density(design, reference$whole + change / root, dispersion)
+  }
+  score <- (density(1e-4) - density(-1e-4)) / 2e-4
   role <- design$columns$role
   x <- standard_columns(design) * root
   flat <- qr.Q(qr(cbind(
@@ -90,6 +105,7 @@ projection_space <- function(fit, reference) {
   list(
     x = rest(x[, role == "penalised", drop = FALSE]),
     targets = rest(cbind(reference$whole, reference$without) * root),
+    response = rest(reference$whole * root + score),
     terms = unique(terms),
     term = match(terms, unique(terms)),
     root = root,
@@ -120,16 +136,9 @@ search_path <- function(fit, reference, space, steps) {
   # Each row's log density at a prediction less `residuals`, less that at it.
   loss <- function(rows, prediction, residuals) {
     own <- take_design_rows(design[names(design) != "x"], rows)
-    density <- function(eta) {
-      response_family(design)$log_density(
-        own$y,
-        eta + (own$offset %||% 0),
-        space$dispersion,
-        own$trials
-      )
-    }
-    row_weights(own) *
-      (density(prediction - residuals / space$root[rows]) - density(prediction))
+    moved <- prediction - residuals / space$root[rows]
+    row_log_density(own, moved, space$dispersion) -
+      row_log_density(own, prediction, space$dispersion)
   }
   gaps <- loss(
     held,

@@ -13,12 +13,13 @@
 #' standard error, or within 2, of the whole fit's.
 #'
 #' That score is noisy, so each term must also earn its place. Its *gain* is how
-#' much it adds to the log probability of the whole fit's predictions. With `p`
-#' terms to choose from (or 10, if there are fewer), it needs a gain of
-#' `1.4 log(p)`. Further terms that have it are added. Those that lack it are
-#' dropped, the weakest first. Since many weak terms may predict well together,
-#' only three more go once a gain of 1 is lost, and never a fifth of the total.
-#' An early term may end up not selected, when later ones do its job.
+#' much it adds to the log likelihood. With `p` terms to choose from (or 10, if
+#' there are fewer), it needs a gain of `1.9 log(p)`. If the prior has a point
+#' mass, the whole fit's predictions stand for the data, and it needs
+#' `1.4 log(p)`. Further terms that have that gain are added. Those that lack it
+#' are dropped, the weakest first. Since many weak terms may predict well
+#' together, only three more go once a gain of 1 is lost, and never a fifth of
+#' the total. An early term may end up not selected, when later ones do its job.
 #' A factor enters whole, and unpenalised terms are always in.
 #'
 #' @param fit A fit from [fit_sparse()].

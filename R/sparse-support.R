@@ -1,14 +1,19 @@
 # Which terms of a selection path to keep. Held-out scores are noisy, and later
 # terms may make an early one needless, so each must also gain enough by itself.
 
-# Past a loss of 1. If more than these are weak, they predict well together, and
-# the whole fit has shrunk them so far that their gains understate it.
+# Past a loss of 1. If more than these are weak, they predict well together.
 most_dropped <- 3
 
 # `size` is the one that the held-out scores chose. The more terms there are to
-# choose from, the more each must gain.
-supported_terms <- function(space, path, size) {
-  least_gain <- 1.4 * log(max(length(space$terms), 10))
+# choose from, the more each must gain. A fit with a point mass has already
+# weighed each term against its rivals. Any other spreads an effect over
+# correlated terms, so the data itself is the better witness.
+supported_terms <- function(fit, space, path, size) {
+  least_gain <- log(max(length(space$terms), 10)) *
+    if (has_point_mass(fit)) 1.4 else 1.9
+  if (!has_point_mass(fit)) {
+    space$targets <- space$response
+  }
   order <- match(path$term[-1], space$terms)
   loss <- function(size) sum(projection_residual(space, order[0:size])^2) / 2
   while (size < length(order) && loss(size) - loss(size + 1) > least_gain) {

@@ -55,12 +55,13 @@ left-out rows. The chosen size is the smallest whose elpd is within one
 standard error, or within 2, of the whole fit's.
 
 That score is noisy, so each term must also earn its place. Its \emph{gain} is how
-much it adds to the log probability of the whole fit's predictions. With \code{p}
-terms to choose from (or 10, if there are fewer), it needs a gain of
-\verb{1.4 log(p)}. Further terms that have it are added. Those that lack it are
-dropped, the weakest first. Since many weak terms may predict well together,
-only three more go once a gain of 1 is lost, and never a fifth of the total.
-An early term may end up not selected, when later ones do its job.
+much it adds to the log likelihood. With \code{p} terms to choose from (or 10, if
+there are fewer), it needs a gain of \verb{1.9 log(p)}. If the prior has a point
+mass, the whole fit's predictions stand for the data, and it needs
+\verb{1.4 log(p)}. Further terms that have that gain are added. Those that lack it
+are dropped, the weakest first. Since many weak terms may predict well
+together, only three more go once a gain of 1 is lost, and never a fifth of
+the total. An early term may end up not selected, when later ones do its job.
 A factor enters whole, and unpenalised terms are always in.
 }
 \examples{
