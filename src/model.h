@@ -67,7 +67,9 @@ typedef struct {
 /* Members that have the same few traits, and a prior that treats them alike. */
 typedef struct {
   size_t members, traits;
-  size_t bands;              /* of its first trait, which may move apart */
+  size_t bands; /* of members, which may move apart */
+  const double
+      *band_by; /* a number for each member, or NULL for its first trait */
   const size_t *coordinates; /* each trait's, for every member in turn */
   const double *covariate; /* optional: a known number that traits may follow */
 } cohort;

@@ -103,8 +103,16 @@ INLINE floats absolute(floats x) {
   return (floats)((ints)x & INT32_MAX);
 }
 
+/* C's vector types have no maximum, and this is on every kernel's longest
+ * chain.
+ */
 INLINE floats at_least(floats x, float floor) {
+#if VECTOR_BYTES > 16
+  __asm__("vmaxps %1, %2, %0" : "=v"(x) : "v"(x), "v"(splat(floor)));
+  return x;
+#else
   return choose(negative_lanes(x - floor), splat(floor), x);
+#endif
 }
 
 /* 2^x for x in [-126, 127]; data-raw/kernel-polynomials.R has the fit. */

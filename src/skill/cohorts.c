@@ -2,7 +2,11 @@
 
 #include "runtime/host.h"
 
-enum { FEWEST_MEMBERS = 8, MOST_BANDS = 4, PROBLEMS_A_BAND = 40 };
+enum { FEWEST_MEMBERS = 8, PROBLEMS_A_BAND = 40, MOST_BANDS = 4 };
+
+/* The least sd of users' records, over their mean, at which bands repay their
+ * cost. */
+static const double UNEVEN = 0.5;
 
 static size_t coordinate(const judge *data, int side, size_t trait,
                          size_t member) {
@@ -27,6 +31,26 @@ static const double *periods_since_start(const judge_spec *spec) {
   return time;
 }
 
+static const double *records_by_user(const judge_spec *spec) {
+  double *records = NEW(double, spec->count[USERS]);
+  for (size_t cell = 0; cell < spec->cells; cell++)
+    records[spec->member[USERS][cell]] += spec->state[cell] != CELL_UNAVAILABLE;
+  return records;
+}
+
+/* Users with few records follow the population's scalars, and those with many
+ * stay where their records put them, so they must be free to move apart. */
+static size_t user_bands(const double *records, size_t users) {
+  double sum = 0, squares = 0;
+  for (size_t n = 0; n < users; n++) {
+    sum += records[n];
+    squares += square(records[n]);
+  }
+  const bool is_uneven =
+      (double)users * squares > (1 + square(UNEVEN)) * square(sum);
+  return is_uneven ? 1 + (size_t)(users >= 32) + (users >= 300) : 1;
+}
+
 /* Beyond most users' reach, a problem that is harder and more popular looks
  * much the same, so hard problems must be free to move apart from easy ones. */
 static void add_cohort(const judge *data, int side, size_t first,
@@ -38,11 +62,13 @@ static void add_cohort(const judge *data, int side, size_t first,
     members += is_free_from(data, side, first, i);
   if (members < FEWEST_MEMBERS) return;
   size_t *at = NEW(size_t, members * traits);
-  const size_t bands =
-      side == USERS ? 1 : smaller(MOST_BANDS, members / PROBLEMS_A_BAND + 1);
-  spec->cohorts[spec->cohort_count++] =
-      (cohort){members, traits, bands, at,
-               side == USERS ? periods_since_start(&data->spec) : NULL};
+  const double *records = side == USERS ? records_by_user(&data->spec) : NULL;
+  const size_t bands = records
+                           ? user_bands(records, members)
+                           : smaller(MOST_BANDS, members / PROBLEMS_A_BAND + 1);
+  spec->cohorts[spec->cohort_count++] = (cohort){
+      members, traits, bands,
+      records, at,     side == USERS ? periods_since_start(&data->spec) : NULL};
   for (size_t trait = first; trait < first + traits; trait++) {
     for (size_t i = 0; i < count; i++) {
       if (is_free_from(data, side, first, i))

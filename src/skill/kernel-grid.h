@@ -39,7 +39,9 @@ INLINE void add_user(const cell_grid *grid, size_t user, running_rates *tries,
     const link_tail tail = rate_tail(&row, &run, at, logit);
     running_rates own = {.product = tries->product};
     add_none(&own, &run, at, tail, keep(~recorded, weight), logit);
-    add_recorded(&own, &row, &run, at, tail, weight, recorded, 0, logit);
+    earned_rate earned = earned_from(tail, weight, logit);
+    earned.none = chance_of_none(earned.rate + row.r);
+    add_recorded(&own, &row, &run, at, earned, recorded, 0);
     carry_over(tries, &own);
     add_to(grid->by_popularity + at, own.by_log_weight);
     floats by_level = own.by_level * row.inverse_sigma;

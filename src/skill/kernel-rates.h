@@ -11,12 +11,16 @@ typedef struct {
   floats value, by_level, by_log_inverse_sigma, by_log_weight, by_r;
 } running_rates;
 
+/* In sigmas. */
+INLINE floats distance(const rate_row *row, const rate_run *run, size_t at) {
+  return (row->level - load_floats(run->level + at)) *
+         times_column(row->direction * row->inverse_sigma, run->inverse_sigma,
+                      at);
+}
+
 INLINE link_tail rate_tail(const rate_row *row, const rate_run *run, size_t at,
                            const bool logit) {
-  const floats gap = row->level - load_floats(run->level + at);
-  return tail_of(gap * times_column(row->direction * row->inverse_sigma,
-                                    run->inverse_sigma, at),
-                 logit);
+  return tail_of(distance(row, run, at), logit);
 }
 
 INLINE ints lanes_from(const rate_run *run, size_t at) {
@@ -62,21 +66,31 @@ INLINE void add_untouched(running_rates *sum, const rate_row *row,
              keep(lanes_from(run, at), weights_at(row, run, at)), logit);
 }
 
+/* The rate that skill earns, its derivative by z, and the chance of no record
+ * once strays are added. */
+typedef struct {
+  floats z, rate, slope, none;
+} earned_rate;
+
+INLINE earned_rate earned_from(link_tail tail, floats weight,
+                               const bool logit) {
+  return (earned_rate){tail.z,
+                       weight * lower_tail(tail),
+                       weight * tail.decay * density_factor(tail, logit),
+                       {0}};
+}
+
 INLINE void add_recorded(running_rates *sum, const rate_row *row,
-                         const rate_run *run, size_t at, link_tail tail,
-                         floats weight, ints lanes, float taken_back,
-                         const bool logit) {
-  const floats earned = weight * lower_tail(tail);
-  const floats rate = earned + row->r, none = chance_of_none(rate);
-  const floats some = chance_of_any(rate, none),
-               by_r = keep(lanes, none / some),
+                         const rate_run *run, size_t at, earned_rate earned,
+                         ints lanes, float taken_back) {
+  const floats some = chance_of_any(earned.rate + row->r, earned.none),
+               by_r = keep(lanes, earned.none / some),
                by_earned = by_r + keep(lanes, splat(taken_back));
   multiply_in(&sum->product, some, lanes);
-  sum->value += keep(lanes, taken_back * earned);
-  sum->by_log_weight += by_earned * earned;
+  sum->value += keep(lanes, splat(taken_back)) * earned.rate;
+  sum->by_log_weight += by_earned * earned.rate;
   sum->by_r += by_r;
-  add_slopes(sum, run, at, tail.z,
-             by_earned * weight * tail.decay * density_factor(tail, logit));
+  add_slopes(sum, run, at, earned.z, by_earned * earned.slope);
 }
 
 INLINE rate_sum finish_rates(const running_rates *sum, const rate_row *row) {
@@ -92,18 +106,20 @@ INLINE rate_sum rates_with(const rate_row *row, const rate_run *untouched,
                            const bool logit) {
   running_rates sum = {.product.mantissa = splat(1)};
   add_untouched(&sum, row, untouched, logit);
-  link_tail tails[BATCH];
+  earned_rate earned[BATCH];
   for (size_t first = 0; first < run->count; first += (size_t)BATCH * FLOATS) {
     const size_t last = smaller(BATCH - 1, (run->count - first - 1) / FLOATS);
+    for (size_t i = 0, at = first; i <= last; i++, at += FLOATS)
+      earned[i] = earned_from(rate_tail(row, run, at, logit),
+                              weights_at(row, run, at), logit);
     for (size_t i = 0; i <= last; i++)
-      tails[i] = rate_tail(row, run, first + i * FLOATS, logit);
+      earned[i].none = chance_of_none(earned[i].rate + row->r);
     for (size_t i = 0; i < last; i++)
-      add_recorded(&sum, row, run, first + i * FLOATS, tails[i],
-                   weights_at(row, run, first + i * FLOATS), ~(ints){0},
-                   taken_back, logit);
+      add_recorded(&sum, row, run, first + i * FLOATS, earned[i], ~(ints){0},
+                   taken_back);
     const size_t at = first + last * FLOATS;
-    add_recorded(&sum, row, run, at, tails[last], weights_at(row, run, at),
-                 lanes_from(run, at), taken_back, logit);
+    add_recorded(&sum, row, run, at, earned[last], lanes_from(run, at),
+                 taken_back);
   }
   return finish_rates(&sum, row);
 }
@@ -115,12 +131,28 @@ KERNEL rate_sum sum_rates(const rate_row *row, const rate_run *untouched,
              : rates_with(row, untouched, recorded, includes_recorded, false);
 }
 
-INLINE void add_outcomes(running_rates *sum, const rate_row *row,
-                         const rate_run *run, size_t at, ints lanes, ints won,
-                         const bool logit) {
-  const link_tail tail = rate_tail(row, run, at, logit);
+/* Under the logit link, r only shifts the log odds. */
+INLINE void add_logit_outcomes(running_rates *sum, const rate_row *row,
+                               const rate_run *run, size_t at, ints lanes,
+                               ints won) {
+  const floats z = distance(row, run, at);
+  const link_tail tail = tail_of(z - row->log_r, true);
   const ints surprising = ~(negative_lanes(tail.z) ^ won);
-  const floats density = density_factor(tail, logit),
+  const floats miss =
+      keep(lanes, choose(surprising, tail.rest, tail.decay * tail.rest));
+  const floats pull = choose(won, miss, -miss);
+  multiply_in(&sum->product, tail.rest, lanes);
+  sum->product.power += keep(surprising & lanes, tail_power(tail.z, true));
+  sum->by_r -= pull;
+  add_slopes(sum, run, at, z, pull);
+}
+
+INLINE void add_probit_outcomes(running_rates *sum, const rate_row *row,
+                                const rate_run *run, size_t at, ints lanes,
+                                ints won) {
+  const link_tail tail = rate_tail(row, run, at, false);
+  const ints surprising = ~(negative_lanes(tail.z) ^ won);
+  const floats density = density_factor(tail, false),
                slope = tail.decay * density;
   const floats chance = lower_tail(tail),
                either = row->r + (1 - row->r) * chance;
@@ -129,11 +161,23 @@ INLINE void add_outcomes(running_rates *sum, const rate_row *row,
   const floats inverse = keep(lanes, 1.0F / (own * either)),
                over_either = own * inverse;
   const floats pull = choose(surprising, density, slope) * either * inverse;
-  multiply_in(&sum->product, own * over_either, lanes);
-  sum->product.power += keep(surprising & lanes, tail_power(tail.z, logit));
-  sum->by_r -= (1.0F - chance) * over_either;
+  multiply_in(&sum->product,
+              own * over_either * choose(won, splat(1), splat(row->r)), lanes);
+  sum->product.power += keep(surprising & lanes, tail_power(tail.z, false));
+  sum->by_r +=
+      keep(~won & lanes, splat(1)) - row->r * (1.0F - chance) * over_either;
   add_slopes(sum, run, at, tail.z,
              choose(won, pull, -pull) - (1 - row->r) * slope * over_either);
+}
+
+INLINE void add_outcomes(running_rates *sum, const rate_row *row,
+                         const rate_run *run, size_t at, ints lanes, ints won,
+                         const bool logit) {
+  if (logit) {
+    add_logit_outcomes(sum, row, run, at, lanes, won);
+  } else {
+    add_probit_outcomes(sum, row, run, at, lanes, won);
+  }
 }
 
 INLINE rate_sum outcomes_with(const rate_row *row, const rate_run *run,
@@ -164,6 +208,17 @@ KERNEL void combine(float *to, const float *factors, size_t rows,
     }
     store_floats(to + at, sums[0]);
     store_floats(to + at + FLOATS, sums[1]);
+  }
+}
+
+/* Storing whole vectors lets the kernels read them back without a stall. */
+KERNEL void gather_cells(float *to, const float *from, const uint32_t *listed,
+                         const float *factors, size_t count) {
+  for (size_t at = 0; at < count; at += FLOATS) {
+    floats x = {0};
+#pragma GCC unroll 16
+    for (size_t i = 0; i < FLOATS; i++) x[i] = from[listed[at + i]];
+    store_floats(to + at, factors ? x * load_floats(factors + at) : x);
   }
 }
 

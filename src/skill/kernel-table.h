@@ -13,6 +13,7 @@ const skill_kernel_table ON_THIS_PATH(skill_kernels) = {
     .sum_outcomes = sum_outcomes,
     .sum_grid = sum_grid,
     .combine = combine,
+    .gather_cells = gather_cells,
     .multiply = multiply,
     .spread = spread,
     .success_chances = success_chances,

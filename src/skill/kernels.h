@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
   float level, inverse_sigma, weight, r, direction;
   bool logit;
+  float log_r; /* for outcomes alone */
 } rate_row;
 
 typedef struct {
@@ -93,8 +94,9 @@ typedef struct {
    */
   rate_sum (*sum_rates)(const rate_row *row, const rate_run *untouched,
                         const rate_run *recorded, bool includes_recorded);
-  /* The sum over records of log F(+-z) - log(F(z) + r F(-z)). The first
-   * `solved` take the plus sign. Weights are not read. */
+  /* The log chance of the records' outcomes, if the odds of a solve are F(z) /
+   * (r F(-z)) and the first `solved` are solves. Weights are not read, and
+   * `by_r` is the slope by log r. */
   rate_sum (*sum_outcomes)(const rate_row *row, const rate_run *recorded,
                            size_t solved);
   /* Both of those, for all users. */
@@ -103,6 +105,9 @@ typedef struct {
    * two vectors at a time. */
   void (*combine)(float *to, const float *factors, size_t rows,
                   const float *from, size_t stride, size_t count);
+  /* to = the `listed` entries of `from`, times any `factors`. */
+  void (*gather_cells)(float *to, const float *from, const uint32_t *listed,
+                       const float *factors, size_t count);
   void (*multiply)(float *x, const float *by, size_t count);
   /* Adds each member's weight, times their `mix`, to the nearest nodes' `sums`.
    * In both, the interests lie together. */

@@ -15,7 +15,7 @@ enum { MOST_ROWS = 600, WIDEST_VECTOR = 16 };
 typedef struct {
   const judge *judge;
   cell_grid cells;
-  double untouched, failed;
+  double untouched;
 } popularity_grid;
 
 bool popularity_suits_grid(const judge *data) {
@@ -39,7 +39,6 @@ static void fill_cells(popularity_grid *self, float *exposure, float *state) {
     for (size_t i = start[UNAVAILABLE_CELLS]; i < start[CELL_LISTS]; i++)
       exposure[side->other[i]] = 0;
     self->untouched += side->untouched[n];
-    self->failed += (double)(start[UNAVAILABLE_CELLS] - start[FAILED_CELLS]);
   }
 }
 
@@ -127,7 +126,8 @@ double popularity_grid_likelihood(void *grid, const double *x,
                  .logit = data->spec.logit};
   cells->outcomes = cells->tries;
   cells->outcomes.inverse_sigma = expf((float)-x[data->sigma]);
-  cells->outcomes.r = has_shown ? expf((float)x[own->shown]) : 1;
+  cells->outcomes.log_r = has_shown ? (float)x[own->shown] : 0;
+  cells->outcomes.r = expf(cells->outcomes.log_r);
   if (!(read_members(self, x) && scales_fit(x[own->s_try], x[own->stray]) &&
         outcomes_fit(x[data->sigma], cells->outcomes.r)))
     return -INFINITY;
@@ -137,6 +137,5 @@ double popularity_grid_likelihood(void *grid, const double *x,
   add_members(self, gradient);
   return finish_tries(own, sum.tries, own->s_try, cells->tries.r,
                       self->untouched, gradient) +
-         finish_outcomes(own, sum.outcomes, data->sigma, cells->outcomes.r,
-                         self->failed, gradient);
+         finish_outcomes(own, sum.outcomes, data->sigma, gradient);
 }

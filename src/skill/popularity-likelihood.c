@@ -208,14 +208,15 @@ void popularity_select(void *rows, size_t member) {
   const rate_columns *from = &self->all, *to = &self->gathered;
   self->member = member;
   self->solved = start[FAILED_CELLS] - start[0];
-  gather(to->reach, from->reach, other, 0, count);
-  gather(to->weight, from->weight, other, 0, count);
-  if (side->exposure)
-    skill_kernels()->multiply(to->weight, side->exposure + start[0], count);
+  skill_kernels()->gather_cells(to->reach, from->reach, other, NULL, count);
+  skill_kernels()->gather_cells(
+      to->weight, from->weight, other,
+      side->exposure ? side->exposure + start[0] : NULL, count);
   if (self->side == PROBLEMS && !tries_by_sigma(self))
-    gather(to->level, from->level, other, 0, count);
+    skill_kernels()->gather_cells(to->level, from->level, other, NULL, count);
   if (self->has_sigmas)
-    gather(to->inverse_sigma, from->inverse_sigma, other, 0, count);
+    skill_kernels()->gather_cells(to->inverse_sigma, from->inverse_sigma, other,
+                                  NULL, count);
   self->recorded = (rate_run){
       count, to->reach,
       self->has_sigmas && tries_by_sigma(self) ? to->inverse_sigma : NULL,
@@ -238,7 +239,8 @@ static double outcome_terms(popularity_rows *self, rate_row row,
   const bool is_user = self->side == USERS;
   const size_t sigma_at = row_sigma_at(data, self->side, self->member);
   const bool all_shown = self->own->spec.failures == ALL_FAILURES;
-  row.r = all_shown ? 1 : inverse_of(&self->shown, -x[self->own->shown]);
+  row.log_r = all_shown ? 0 : (float)x[self->own->shown];
+  row.r = inverse_of(&self->shown, -row.log_r);
   if (!outcomes_fit(coordinate_or_zero(sigma_at, x), row.r)) return -INFINITY;
   if (is_user) row.level = (float)x[self->own->accuracy + self->member];
   row.inverse_sigma =
@@ -248,12 +250,11 @@ static double outcome_terms(popularity_rows *self, rate_row row,
                         self->has_sigmas ? self->gathered.inverse_sigma : NULL,
                         NULL};
   const rate_sum sum = skill_kernels()->sum_outcomes(&row, &run, self->solved);
-  const double failed = (double)(run.count - self->solved);
   add_slope(gradient,
             is_user ? self->own->accuracy + self->member
                     : data->coordinate_of[data->difficulty + self->member],
             sum.by_level);
-  return finish_outcomes(self->own, sum, sigma_at, row.r, failed, gradient);
+  return finish_outcomes(self->own, sum, sigma_at, gradient);
 }
 
 /* The coordinate of the scale on which the selected member's records thin out.
@@ -277,7 +278,8 @@ static inline rate_row row_at(popularity_rows *self, double level, float weight,
                     weight,
                     inverse_of(&self->stray, -x[self->own->stray]),
                     self->side == USERS ? 1.0F : -1.0F,
-                    self->judge->spec.logit};
+                    self->judge->spec.logit,
+                    0};
 }
 
 double popularity_likelihood(void *rows, const double *x, double *gradient) {

@@ -44,8 +44,8 @@ static inline bool outcomes_fit(double log_sigma, float shown) {
   return fabs(log_sigma) < MAX_LOG_SIGMA && shown > 1e-12 && shown < 1e4;
 }
 
-/* These add the terms that the kernels leave out, which are counts of cells,
- * and the slopes by the scalars. */
+/* These add the slopes by the scalars, and the first adds the strays, which the
+ * kernels leave out. */
 static inline double finish_tries(const popularity_model *own, rate_sum sum,
                                   size_t scale_at, float stray,
                                   double untouched, double *gradient) {
@@ -55,12 +55,10 @@ static inline double finish_tries(const popularity_model *own, rate_sum sum,
 }
 
 static inline double finish_outcomes(const popularity_model *own, rate_sum sum,
-                                     size_t sigma_at, float shown,
-                                     double failed, double *gradient) {
+                                     size_t sigma_at, double *gradient) {
   add_slope(gradient, sigma_at, -sum.by_log_inverse_sigma);
-  if (own->spec.failures == SOME_FAILURES)
-    gradient[own->shown] += sum.by_r * shown + failed;
-  return sum.value + (failed > 0 ? failed * logf(shown) : 0);
+  if (own->spec.failures == SOME_FAILURES) gradient[own->shown] += sum.by_r;
+  return sum.value;
 }
 
 #endif
