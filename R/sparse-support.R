@@ -14,6 +14,8 @@ supported_terms <- function(fit, space, path, size) {
   if (!has_point_mass(fit)) {
     space$targets <- space$response
   }
+  # A long run of terms may only be copying the whole fit's many tiny effects.
+  size <- which.max(path$elpd_diff[1 + 0:size] - 0:size / 2) - 1
   order <- match(path$term[-1], space$terms)
   loss <- function(size) sum(projection_residual(space, order[0:size])^2) / 2
   while (size < length(order) && loss(size) - loss(size + 1) > least_gain) {

@@ -52,7 +52,8 @@ predictions. That search is repeated with each row left out (or 300 of them,
 if there are over 500), to see how well each size predicts a row that it has
 not seen. The score is \emph{elpd}: the log of the probability given to the
 left-out rows. The chosen size is the smallest whose elpd is within one
-standard error, or within 2, of the whole fit's.
+standard error, or within 2, of the whole fit's. A smaller size is taken if
+it loses less than 1/2 for each term that it saves.
 
 That score is noisy, so each term must also earn its place. Its \emph{gain} is how
 much it adds to the log likelihood. With \code{p} terms to choose from (or 10, if
