@@ -97,6 +97,7 @@ model unpack_glm(SEXP list) {
                       ? NULL
                       : real_field(list, "small_sd", columns)};
   require(spec.family.name != NULL, "family");
+  require(spec.prior_zeros == 0 || spec.prior.local.tail, "prior");
   return glm_model(&spec);
 }
 

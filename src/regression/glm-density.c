@@ -13,10 +13,13 @@ typedef struct {
 static lambda_slopes slopes_of(const glm_state *state, size_t j,
                                const double *x) {
   if (!has_point_mass(state->spec)) return (lambda_slopes){1, 0};
+  const local_prior *local = &state->spec->prior.local;
   const double lambda = state->lambda[j],
-               by_log_angle = atan(1 / lambda) * (lambda + 1 / lambda);
-  return (lambda_slopes){by_log_angle * logistic(x[state->at.lambda + j]),
-                         by_log_angle * (1 - state->share)};
+               by_log_tail =
+                   local->tail(lambda) /
+                   exp(local->log_constant + local->density(lambda, local->df));
+  return (lambda_slopes){by_log_tail * logistic(x[state->at.lambda + j]),
+                         by_log_tail * (1 - state->share)};
 }
 
 /* Adds slopes by column j's log lambda and by the log of its prior sd. */
@@ -52,15 +55,11 @@ static double point_mass_terms(const glm_state *state, const double *x,
   return total - 2 * log_sum_value(sums);
 }
 
-/* With a point mass, the coordinates already make lambda half-Cauchy. */
+/* With a point mass, the coordinates already give lambda its prior. */
 static double lambda_prior(const glm_spec *spec, double lambda, double *slope) {
   const local_prior *local = &spec->prior.local;
-  const double total = local->density(lambda, local->df);
-  *slope = local->slope(lambda, local->df);
-  if (!has_point_mass(spec)) return total;
-  *slope -= half_cauchy_slope(lambda, 0);
-  return total + local->log_constant - log(2 / PI_VALUE) -
-         half_cauchy(lambda, 0);
+  *slope = has_point_mass(spec) ? 0 : local->slope(lambda, local->df);
+  return has_point_mass(spec) ? 0 : local->density(lambda, local->df);
 }
 
 double glm_log_density(glm_state *state, const double *x, double *gradient) {

@@ -52,7 +52,7 @@ void glm_load(glm_state *self, const double *x) {
       self->lambda[j] =
           own <= -x[at.share]
               ? 0
-              : fmax(0, 1 / tan(PI_VALUE / 2 * logistic(-own) / self->share));
+              : spec->prior.local.tail_quantile(logistic(-own) / self->share);
     }
     self->beta[j] = self->lambda[j] > 0
                         ? x[at.beta + j] *
@@ -80,9 +80,8 @@ void glm_store(const glm_state *self, rng *random, double *x) {
       x[at.beta + j] = random ? rng_normal(random) : 0;
       continue;
     }
-    const double above = has_point_mass(spec)
-                             ? self->share * atan(1 / lambda) / (PI_VALUE / 2)
-                             : 0;
+    const double above =
+        has_point_mass(spec) ? self->share * spec->prior.local.tail(lambda) : 0;
     x[at.lambda + j] =
         log_in_range(has_point_mass(spec) ? (1 - above) / above : lambda);
     x[at.beta + j] = self->beta[j] / sqrt(prior_variance(self->scale, lambda));

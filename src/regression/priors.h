@@ -10,6 +10,10 @@ typedef struct {
   double (*slope)(double lambda, double df);
   double df;
   double log_constant;
+  /* For a prior that may have a point mass: the chance of exceeding `lambda`,
+   * and its inverse. */
+  double (*tail)(double lambda);
+  double (*tail_quantile)(double chance);
 } local_prior;
 
 /* Its `density` is NULL if there is no such prior. */

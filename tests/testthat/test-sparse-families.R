@@ -89,6 +89,43 @@ test_that("exact updates and NUTS agree in each family, tall and wide", {
   }
 })
 
+test_that("with a point mass, a uniform coordinate gives lambda its prior", {
+  withr::local_seed(1)
+  data <- family_data("binomial", 12, 5)
+  chances <- c(1e-6, 0.05, 0.4, 0.7, 0.999)
+  for (prior in list(prior_horseshoe, prior_horseshoe_plus)) {
+    prior <- prior(point_mass = TRUE)
+    fit <- fit_family(data, prior, iter = 20)
+    # The intercept and betas, the lambdas, and then tau, c and the share.
+    at <- c(rnorm(6), -qlogis(chances / 2), 0, 0, 0)
+    p <- constrain_pars(fit, at)
+    density <- function(u) {
+      if (prior$family == "horseshoe") 1 / cosh(u) else 2 * u / sinh(u) / pi
+    }
+    tails <- vapply(
+      log(p$lambda),
+      \(u) integrate(density, u, Inf, rel.tol = 1e-10, abs.tol = 0)$value / pi,
+      0
+    )
+    expect_equal(log(unname(tails)), log(chances))
+    expect_equal(unconstrain_pars(fit, p), at)
+    slope <- numeric_gradient(function(u) log_prob(fit, u), at)
+    expect_lt(relative_gap(grad_log_prob(fit, at), slope), 1e-4)
+  }
+})
+
+test_that("NUTS agrees with exact updates for the horseshoe+'s point mass", {
+  skip_long()
+  withr::local_seed(1)
+  data <- family_data("binomial", 12, 14)
+  draws <- lapply(c("auto", "nuts"), function(algorithm) {
+    fit <- fit_family(data, prior_horseshoe_plus(), algorithm = algorithm)
+    expect_lt(stored_summary(fit, "share")[, "rhat"], 1.05)
+    log(as.array(fit, c("tau", "share")))
+  })
+  expect_same_posterior(draws[[1]], draws[[2]])
+})
+
 test_that("each family agrees with Stan", {
   skip_long()
   withr::local_seed(1)
