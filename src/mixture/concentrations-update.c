@@ -51,23 +51,35 @@ static double density_of_phi(void *context, double log_phi) {
                         self.spec->features - 1);
 }
 
+/* Minus the sum of the logs of `rows` beta(phi, total) variates. Each is also a
+ * sum of `total` exponentials, which is quicker if there are many rows. */
+static void add_betas(log_sum *sum, double rows, double phi, double total,
+                      rng *random) {
+  const bool by_rows = total >= 2 * rows;
+  for (size_t done = 0; (double)done < (by_rows ? rows : total); done++) {
+    if (done % 4096 == 4095 && stop_requested()) return;
+    if (!by_rows) {
+      sum->logs += rng_gamma(random, rows) / (phi + (double)done);
+      continue;
+    }
+    const double own = rng_gamma(random, total);
+    if (phi >= 1) {
+      add_log(sum, 1 + own / rng_gamma(random, phi));
+    } else {
+      sum->logs += log1p_exp(log(own) - rng_log_gamma(random, phi));
+    }
+  }
+}
+
 /* Given a beta(phi, total) variate for each row, the rows' totals contribute
  * exp(-phi times this), and the alphas are independent but for their prior. */
 static double draw_rate(component self, double phi, rng *random) {
   const size_t count = categories(self.spec);
   log_sum rate = {0, 1};
   for (size_t e = first_of(self.spec, count);
-       e < first_of(self.spec, count + 1); e++) {
-    for (size_t done = 0; (double)done < self.totals[e] - 0.5; done++) {
-      if (done % 4096 == 4095 && stop_requested()) return 1;
-      const double total = rng_gamma(random, counts_of(self.spec)[e]);
-      if (phi >= 1) {
-        add_log(&rate, 1 + total / rng_gamma(random, phi));
-      } else {
-        rate.logs += log1p_exp(log(total) - rng_log_gamma(random, phi));
-      }
-    }
-  }
+       e < first_of(self.spec, count + 1); e++)
+    add_betas(&rate, round(self.totals[e]), phi, counts_of(self.spec)[e],
+              random);
   return log_sum_value(rate);
 }
 
@@ -179,8 +191,10 @@ void fit_concentrations(component self, rng *random) {
                                            self.spec->features - 1);
   for (size_t e = 0; e < first_of(self.spec, count); e++)
     cells += self.totals[e];
+  /* Many cells pin phi down, unless they are multinomial and leave it a long
+   * tail. */
   slice_sample(density_of_phi, &self, self.state[count], &value,
-               cells > 1000 ? 1 : 6, random);
+               cells > 1000 && rng_uniform(random) < 0.5 ? 1 : 12, random);
   copy_vector(self.coefficients, array_of(self, ARRAYS),
               self.spec->features - 1);
 }

@@ -46,6 +46,38 @@ INLINE void score_rows(const double *features, const matrix *coefficients,
   }
 }
 
+typedef double few_scores __attribute__((vector_size(8 * SIDE_BY_SIDE)));
+
+/* With some components side by side, one load serves them all. */
+KERNEL void score_lists(const size_t *start, const uint32_t *listed,
+                        const matrix *coefficients, double *scratch,
+                        const matrix *scores) {
+  const few_scores *table = (const few_scores *)scratch;
+  for (size_t first = 0; first < scores->columns; first += SIDE_BY_SIDE) {
+    const size_t count = smaller(SIDE_BY_SIDE, scores->columns - first);
+    for (size_t k = 0; k < count; k++) {
+      const double *own = column(coefficients, first + k);
+#pragma GCC unroll 4
+      for (size_t f = 0; f < coefficients->rows; f++)
+        scratch[f * SIDE_BY_SIDE + k] = own[f];
+    }
+    for (size_t n = 0; n < scores->rows; n++) {
+      few_scores even = {0}, odd = {0};
+      size_t i = start[n];
+      for (; i + 1 < start[n + 1]; i += 2) {
+        even += table[listed[i]];
+        odd += table[listed[i + 1]];
+      }
+      if (i < start[n + 1]) even += table[listed[i]];
+      even += odd;
+#pragma GCC unroll 4
+      for (size_t k = 0; k < SIDE_BY_SIDE; k++) {
+        if (k < count) column(scores, first + k)[n] = even[k];
+      }
+    }
+  }
+}
+
 INLINE void normalise_rows(const matrix *responsibilities, size_t row,
                            double *peak, double *total) {
   doubles top = load_doubles(responsibilities->values + row), sum = {0};

@@ -23,7 +23,7 @@ KERNEL weighted_sums sum_ratios(const double *weight, const double *x,
                          sum_doubles(inverses)};
 }
 
-const mixture_kernel_table ON_THIS_PATH(mixture_kernels) = {sum_ratios,
-                                                            softmax_rows};
+const mixture_kernel_table ON_THIS_PATH(mixture_kernels) = {
+    sum_ratios, score_lists, softmax_rows};
 
 #endif

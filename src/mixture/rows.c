@@ -79,31 +79,19 @@ mixture_view mixture_view_new(const mixture_rows *data) {
                                 dirichlets_room(components)),
       .responsibilities = {NEW(double, stride *(components + 1)), spec->rows,
                            components, stride},
+      .side_by_side =
+          NEW(double, data->listed ? SIDE_BY_SIDE * spec->features : 0),
       .peak = NEW(double, room),
       .total = NEW(double, room),
       .logs = NEW(double, room)};
 }
 
-/* Two components at a time; the spare column makes room for an odd number. */
-static void score_lists(const mixture_view *self) {
-  const mixture_rows *data = self->data;
-  for (size_t k = 0; k < self->coefficients.columns; k += 2) {
-    const double *one = column(&self->coefficients, k),
-                 *other = column(&self->coefficients, k + 1);
-    for (size_t n = 0; n < data->spec.rows; n++) {
-      double first = 0, second = 0;
-      for (size_t i = data->start[n]; i < data->start[n + 1]; i++) {
-        first += one[data->listed[i]];
-        second += other[data->listed[i]];
-      }
-      column(&self->responsibilities, k)[n] = first;
-      column(&self->responsibilities, k + 1)[n] = second;
-    }
-  }
-}
-
 void find_responsibilities(const mixture_view *self) {
-  if (self->data->listed) score_lists(self);
+  const mixture_rows *data = self->data;
+  if (data->listed)
+    mixture_kernels()->score_lists(data->start, data->listed,
+                                   &self->coefficients, self->side_by_side,
+                                   &self->responsibilities);
   mixture_kernels()->softmax_rows(self->data->grouped, &self->coefficients,
                                   &self->responsibilities, self->peak,
                                   self->total);

@@ -44,6 +44,7 @@ typedef struct {
   matrix responsibilities; /* rows by components */
   double *peak, *total;    /* a row's probability is exp(peak) * total */
   double *logs;            /* scratch for the logs of those */
+  double *side_by_side;    /* scratch for score_lists() */
 } mixture_view;
 
 mixture_view mixture_view_new(const mixture_rows *data);

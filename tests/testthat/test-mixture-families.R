@@ -290,3 +290,17 @@ test_that("rare categories match importance sampling from the prior", {
     z_limit(5)
   )
 })
+
+test_that("many multinomial rows converge, with the phi that integration gives", {
+  withr::local_seed(1)
+  x <- t(rmultinom(2000, 20, 1:6))
+  fit <- expect_silent(fit_mixture(x, 1))
+  # So many rows leave theta known.
+  data <- list(x = x, weights = rep(1, 2000))
+  log_phi <- seq(3, 21, 0.05)
+  density <- vapply(log_phi, \(u) sum(single_log_lik(data, 20, exp(u))), 0) -
+    4 * exp(-log_phi / 2) -
+    log_phi / 2
+  expected <- weighted.mean(log_phi, exp(density - max(density)))
+  expect_means(log(draws_of(fit, "phi")), expected, chains = 4)
+})
