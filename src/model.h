@@ -67,14 +67,12 @@ typedef struct {
 /* Members that have the same few traits, and a prior that treats them alike. */
 typedef struct {
   size_t members, traits;
-  size_t bands; /* of members, which may move apart */
-  const double
-      *band_by; /* a number for each member, or NULL for its first trait */
+  size_t bands;              /* of its first trait, which may move apart */
   const size_t *coordinates; /* each trait's, for every member in turn */
   const double *covariate; /* optional: a known number that traits may follow */
 } cohort;
 
-enum { MAX_COHORTS = 3, MAX_SCALARS = 16, PASSES = 2 };
+enum { MAX_COHORTS = 5, MAX_SCALARS = 16, PASSES = 2 };
 
 /* For a move of whole cohorts together with some scalars. The density is
  * `prior` plus the parts of each pass, and no two parts add to the gradient of

@@ -9,8 +9,9 @@
 static const double MOST_STEPS_A_RADIAN = 4, REFUSAL_SHARE = 0.7;
 static const double FIRST_SCALE = 0.003, DIFFERENCE = 0.5;
 
-/* In the warm-up, the curvature is measured at this interval of moves. */
-enum { MEASURE_EVERY = 16 };
+/* In the warm-up, the curvature is measured at this interval of moves. That
+ * takes a gradient a coordinate, so with many it is done half as often. */
+enum { MEASURE_EVERY = 16, MANY_COORDINATES = 80 };
 
 /* At this interval the steps are finer, for where the usual ones cannot go. */
 enum { FINE_EVERY = 7 };
@@ -118,8 +119,9 @@ void dense_hmc_start(dense_hmc *self, warmup_phase phase, const double *x) {
   const bool is_early = ++self->moves <= MEASURE_EVERY;
   if (phase.closes_window) self->measured /= 3;
   if (is_early) self->measured = 0;
-  if (phase.measuring && self->moves % (is_early ? 4 : MEASURE_EVERY) == 0)
-    update_metric(self, x);
+  const size_t interval = (size_t)(is_early ? 4 : MEASURE_EVERY) *
+                          (self->spec.dim > MANY_COORDINATES ? 2 : 1);
+  if (phase.measuring && self->moves % interval == 0) update_metric(self, x);
   copy_vector(self->position, x, self->spec.dim);
   self->log_density = evaluate(self);
 }

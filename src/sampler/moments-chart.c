@@ -102,8 +102,7 @@ void chart_choose_bands(moments_chart *self, const double *x) {
     const cohort *group = self->spec->cohorts + c;
     ranked_member *next = self->ranked;
     for (size_t n = 0; n < group->members; n++)
-      next[n] = (ranked_member){
-          group->band_by ? group->band_by[n] : x[group->coordinates[n]], n};
+      next[n] = (ranked_member){x[group->coordinates[n]], n};
     if (group->bands > 1) qsort(next, group->members, sizeof *next, by_level);
     for (size_t b = 0; b < group->bands; b++, next += own++->members) {
       if (group->covariate) read_covariate(own, group->covariate, next);

@@ -1,12 +1,23 @@
 #include "skill/cohorts.h"
 
+#include <stdlib.h>
+
 #include "runtime/host.h"
 
-enum { FEWEST_MEMBERS = 8, PROBLEMS_A_BAND = 40, MOST_BANDS = 4 };
+enum { FEWEST_MEMBERS = 8 };
 
-/* The least sd of users' records, over their mean, at which bands repay their
- * cost. */
+/* More bands let a cohort bend more freely, but make its steps shorter. */
+static const size_t MEMBERS_A_BAND[SIDES] = {150, 40},
+                    MOST_BANDS[SIDES] = {3, 4};
+
+/* The least sd of users' records, over their mean, at which splitting them
+ * repays its cost. */
 static const double UNEVEN = 0.5;
+
+typedef struct {
+  size_t member;
+  double records;
+} counted_member;
 
 static size_t coordinate(const judge *data, int side, size_t trait,
                          size_t member) {
@@ -23,57 +34,83 @@ static bool is_free_from(const judge *data, int side, size_t first,
   return holds;
 }
 
-/* Lets all users' skills tilt over time. */
-static const double *periods_since_start(const judge_spec *spec) {
-  double *time = spec->gap ? NEW(double, spec->count[USERS]) : NULL;
-  for (size_t n = 1; time && n < spec->count[USERS]; n++)
-    time[n] = spec->gap[n] > 0 ? time[n - 1] + spec->gap[n] : 0;
-  return time;
+static int by_records(const void *a, const void *b) {
+  const counted_member *one = a, *other = b;
+  if (one->records != other->records)
+    return one->records < other->records ? -1 : 1;
+  return one->member < other->member ? -1 : 1;
 }
 
-static const double *records_by_user(const judge_spec *spec) {
-  double *records = NEW(double, spec->count[USERS]);
+/* Lists those that are free from `first` on, in rising order of records. */
+static size_t list_members(const judge *data, int side, size_t first,
+                           counted_member *listed) {
+  const judge_spec *spec = &data->spec;
   for (size_t cell = 0; cell < spec->cells; cell++)
-    records[spec->member[USERS][cell]] += spec->state[cell] != CELL_UNAVAILABLE;
-  return records;
+    listed[spec->member[side][cell]].records +=
+        spec->state[cell] != CELL_UNAVAILABLE;
+  size_t count = 0;
+  for (size_t i = 0; i < spec->count[side]; i++) {
+    if (is_free_from(data, side, first, i))
+      listed[count++] = (counted_member){i, listed[i].records};
+  }
+  qsort(listed, count, sizeof *listed, by_records);
+  return count;
+}
+
+static bool is_uneven(const counted_member *listed, size_t count) {
+  double sum = 0, squares = 0;
+  for (size_t i = 0; i < count; i++) {
+    sum += listed[i].records;
+    squares += square(listed[i].records);
+  }
+  return (double)count * squares > (1 + square(UNEVEN)) * square(sum);
+}
+
+/* Lets users' skills tilt over time. NULL if all are in their first period. */
+static const double *periods_since_start(const judge_spec *spec,
+                                         const counted_member *listed,
+                                         size_t count) {
+  double *time = NEW(double, count);
+  bool varies = false;
+  for (size_t i = 0; i < count; i++) {
+    for (size_t n = listed[i].member; spec->gap[n] > 0; n--)
+      time[i] += spec->gap[n];
+    varies |= time[i] != time[0];
+  }
+  return varies ? time : NULL;
+}
+
+static cohort cohort_of(const judge *data, int side, size_t first,
+                        const counted_member *listed, size_t count) {
+  const size_t traits = data->traits[side].count - first;
+  size_t *at = NEW(size_t, count * traits);
+  for (size_t i = 0; i < count * traits; i++)
+    at[i] = coordinate(data, side, first + i / count, listed[i % count].member);
+  /* Beyond most users' reach, a problem that is harder and more popular looks
+   * much the same, so hard problems must be free to move apart from easy ones.
+   */
+  const size_t bands =
+      smaller(MOST_BANDS[side], count / MEMBERS_A_BAND[side] + 1);
+  return (cohort){count, traits, bands, at,
+                  side == USERS && data->spec.gap
+                      ? periods_since_start(&data->spec, listed, count)
+                      : NULL};
 }
 
 /* Users with few records follow the population's scalars, and those with many
- * stay where their records put them, so they must be free to move apart. */
-static size_t user_bands(const double *records, size_t users) {
-  double sum = 0, squares = 0;
-  for (size_t n = 0; n < users; n++) {
-    sum += records[n];
-    squares += square(records[n]);
-  }
-  const bool is_uneven =
-      (double)users * squares > (1 + square(UNEVEN)) * square(sum);
-  return is_uneven ? 1 + (size_t)(users >= 32) + (users >= 300) : 1;
-}
-
-/* Beyond most users' reach, a problem that is harder and more popular looks
- * much the same, so hard problems must be free to move apart from easy ones. */
-static void add_cohort(const judge *data, int side, size_t first,
-                       collective_spec *spec) {
-  const size_t count = data->spec.count[side],
-               traits = data->traits[side].count - first;
-  size_t members = 0;
-  for (size_t i = 0; i < count; i++)
-    members += is_free_from(data, side, first, i);
-  if (members < FEWEST_MEMBERS) return;
-  size_t *at = NEW(size_t, members * traits);
-  const double *records = side == USERS ? records_by_user(&data->spec) : NULL;
-  const size_t bands = records
-                           ? user_bands(records, members)
-                           : smaller(MOST_BANDS, members / PROBLEMS_A_BAND + 1);
-  spec->cohorts[spec->cohort_count++] = (cohort){
-      members, traits, bands,
-      records, at,     side == USERS ? periods_since_start(&data->spec) : NULL};
-  for (size_t trait = first; trait < first + traits; trait++) {
-    for (size_t i = 0; i < count; i++) {
-      if (is_free_from(data, side, first, i))
-        *at++ = coordinate(data, side, trait, i);
-    }
+ * stay where their records put them, so they are in separate cohorts. */
+static void add_cohorts(const judge *data, int side, size_t first,
+                        collective_spec *spec) {
+  counted_member *listed = NEW(counted_member, data->spec.count[side]);
+  const size_t count = list_members(data, side, first, listed);
+  if (count < FEWEST_MEMBERS) return;
+  const size_t parts = side == USERS && is_uneven(listed, count)
+                           ? 1 + (size_t)(count >= 32) + (count >= 300)
+                           : 1;
+  for (size_t part = 0; part < parts; part++) {
+    const size_t from = part * count / parts, end = (part + 1) * count / parts;
+    spec->cohorts[spec->cohort_count++] =
+        cohort_of(data, side, first, listed + from, end - from);
   }
 }
 
@@ -83,9 +120,9 @@ static void add_scalars(const small_set *block, collective_spec *spec) {
 }
 
 void find_cohorts(const judge *data, collective_spec *spec) {
-  add_cohort(data, USERS, 0, spec);
-  add_cohort(data, PROBLEMS, 0, spec);
-  add_cohort(data, PROBLEMS, 1, spec);
+  add_cohorts(data, USERS, 0, spec);
+  add_cohorts(data, PROBLEMS, 0, spec);
+  add_cohorts(data, PROBLEMS, 1, spec);
   for (size_t i = 0; i < data->population_count; i++)
     add_scalars(data->populations + i, spec);
   add_scalars(&data->shared, spec);

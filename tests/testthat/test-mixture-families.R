@@ -291,7 +291,7 @@ test_that("rare categories match importance sampling from the prior", {
   )
 })
 
-test_that("many multinomial rows converge, with the phi that integration gives", {
+test_that("many multinomial rows converge, to the phi of integration", {
   withr::local_seed(1)
   x <- t(rmultinom(2000, 20, 1:6))
   fit <- expect_silent(fit_mixture(x, 1))
