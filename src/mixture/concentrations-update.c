@@ -111,13 +111,16 @@ static const double *propose_alphas(component self, double rate, rng *random) {
   return ratio;
 }
 
+static double sum_but(const double *alpha, size_t count, size_t j) {
+  double sum = 0;
+  for (size_t i = 0; i < count; i++) sum += i == j ? 0 : alpha[i];
+  return sum;
+}
+
 /* Taking one that is nearly all of phi away would leave only rounding. */
 static double sum_of_others(const double *alpha, size_t count, size_t j,
                             double phi) {
-  if (alpha[j] < 0.9999 * phi) return phi - alpha[j];
-  double others = 0;
-  for (size_t i = 0; i < count; i++) others += i == j ? 0 : alpha[i];
-  return others;
+  return alpha[j] < 0.9999 * phi ? phi - alpha[j] : sum_but(alpha, count, j);
 }
 
 /* Metropolis-Hastings for each alpha in turn. A gamma variate stands in for the
@@ -154,7 +157,9 @@ void update_alphas(component self, rng *random) {
     alpha[j] = trial[j];
     phi = new_phi;
   }
-  logs[count] = log(phi);
+  /* The running sum's rounding would build up, until theta no longer summed
+   * to 1. */
+  logs[count] = log(sum_but(alpha, count, count));
   for (size_t j = 0; j < count; j++) logs[j] -= logs[count];
   set_rising_logs(self, count);
 }

@@ -304,3 +304,10 @@ test_that("many multinomial rows converge, to the phi of integration", {
   expected <- weighted.mean(log_phi, exp(density - max(density)))
   expect_means(log(draws_of(fit, "phi")), expected, chains = 4)
 })
+
+test_that("shares sum to 1 however far a spare component's phi wanders", {
+  withr::local_seed(1)
+  fit <- unchecked(fit_mixture(t(rmultinom(300, 30, 1:5)), 3, iter = 4000))
+  sums <- rowSums(extract(fit, "theta")$theta, dims = 2)
+  expect_lt(max(abs(sums - 1)), 1e-12)
+})
