@@ -8,7 +8,7 @@
 static const double MOST_STEPS = 32, WANTED_ACCEPTANCE = 0.77;
 
 /* A few coordinates may take longer steps than hundreds can. */
-static const double SCALES_PACE = 2.3;
+static const double SCALES_PACE = 2.3, FIRST_STIFFNESS = 10;
 
 /* The global scales that move. */
 static const size_t MOVING[] = {TAU, SLAB};
@@ -39,7 +39,7 @@ glm_joint *glm_joint_new(const glm_spec *spec) {
                       .beta = NEW(double, room),
                       .by_log_lambda = NEW(double, room),
                       .by_log_slab = NEW(double, room),
-                      .stiffness = {10, 10},
+                      .stiffness = {FIRST_STIFFNESS, FIRST_STIFFNESS},
                       .step = {0.25, 0, WANTED_ACCEPTANCE}};
   return self;
 }
@@ -138,8 +138,13 @@ static void take_position(glm_joint *self, const glm_curvature *curvature) {
     self->position[m] = state->beta[self->member[m]] / self->columns.sd[m];
 }
 
-/* A coordinate's mean squared slope is its mean curvature. */
-static void learn_stiffness(glm_joint *self) {
+/* A coordinate's mean squared slope is its mean curvature. Slopes on the way to
+ * the posterior can be vastly larger, so the mean is begun again twice. */
+static void learn_stiffness(glm_joint *self, size_t sweeps) {
+  if (sweeps == 12 || sweeps == 40) {
+    self->measured = 0;
+    for (size_t i = 0; i < MOVERS; i++) self->stiffness[i] = FIRST_STIFFNESS;
+  }
   const double rate = 1 / fmin(++self->measured + 2, 60),
                *slope = self->slope + 2 * self->columns.count;
   for (size_t i = 0; i < MOVERS; i++)
@@ -155,7 +160,7 @@ void glm_joint_update(glm_joint *self, glm_state *state,
   const size_t count = self->columns.count;
   const double before = log_prior(self);
   find_slope(self, state->score);
-  if (adapting && isfinite(before)) learn_stiffness(self);
+  if (adapting && isfinite(before)) learn_stiffness(self, curvature->updates);
   const particle point = {2 * count + MOVERS, self->momentum, self->slope,
                           advance, self};
   const leapfrog_plan plan =

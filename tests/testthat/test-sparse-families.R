@@ -126,6 +126,14 @@ test_that("NUTS agrees with exact updates for the horseshoe+'s point mass", {
   expect_same_posterior(draws[[1]], draws[[2]])
 })
 
+test_that("counts in the hundreds of thousands converge", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(1000), 200)
+  y <- rpois(200, exp(13 + x[, 1]))
+  fit <- expect_silent(fit_sparse(x, y, family = "poisson"))
+  expect_equal(coef(fit)[1:2], c(13, 1), tolerance = 1e-4, ignore_attr = TRUE)
+})
+
 test_that("each family agrees with Stan", {
   skip_long()
   withr::local_seed(1)
