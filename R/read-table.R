@@ -67,15 +67,15 @@ top_widths <- function(cells) {
   utils::head(stats::setNames(filled, seq_along(filled))[filled > 0], 50)
 }
 
-named_row <- function(cells, is_header) {
-  rows <- as.integer(names(which(top_widths(cells) > 1)))
+named_row <- function(cells, is_header, widths = top_widths(cells)) {
+  rows <- as.integer(names(which(widths > 1)))
   Find(function(row) is_header(fields_of(cells, row)), rows)
 }
 
 # A sheet's cells, named by its header and without any title above that.
 below_header <- function(cells, file, is_header) {
   widths <- top_widths(cells)
-  header <- named_row(cells, is_header) %||%
+  header <- named_row(cells, is_header, widths) %||%
     as.integer(names(which(widths > max(widths, 0) / 2)))[1]
   if (is.na(header)) {
     fail("{.file {file}} has no rows of data. Export it again.")

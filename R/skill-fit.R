@@ -47,7 +47,8 @@
 #' @param sigma String. Sigma is how gradually the chance of a solve falls with
 #'   difficulty. There is a `"common"` one, or one for each `"problem"`, with
 #'   `log(sigma[q]) ~ normal(log(sigma0), s_sigma)`. `sigma0` then has the
-#'   common prior, and `s_sigma ~ half-normal(0.5)`.
+#'   common prior. `log(s_sigma) ~ normal(log(0.3), 0.35)`, or in the post's
+#'   model `s_sigma ~ half-normal(0.5)`.
 #' @param attempts String: `"popularity"`, the default, or `"skip"`. Giving
 #'   `band`, `edges` or `try_rate` chooses `"skip"`.
 #' @param untouched String: what a problem with no submission means. It is

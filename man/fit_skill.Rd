@@ -48,7 +48,8 @@ leaves that to rounding, as a Stan program does, and reproduces the post.}
 \item{sigma}{String. Sigma is how gradually the chance of a solve falls with
 difficulty. There is a \code{"common"} one, or one for each \code{"problem"}, with
 \code{log(sigma[q]) ~ normal(log(sigma0), s_sigma)}. \code{sigma0} then has the
-common prior, and \code{s_sigma ~ half-normal(0.5)}.}
+common prior. \code{log(s_sigma) ~ normal(log(0.3), 0.35)}, or in the post's
+model \code{s_sigma ~ half-normal(0.5)}.}
 
 \item{attempts}{String: \code{"popularity"}, the default, or \code{"skip"}. Giving
 \code{band}, \code{edges} or \code{try_rate} chooses \code{"skip"}.}

@@ -61,6 +61,10 @@ static inline size_t smaller(size_t a, size_t b) {
   return a < b ? a : b;
 }
 
+static inline size_t round_up(size_t count, size_t unit) {
+  return (count + unit - 1) / unit * unit;
+}
+
 static inline size_t larger(size_t a, size_t b) {
   return a > b ? a : b;
 }

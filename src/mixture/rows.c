@@ -6,10 +6,6 @@
 #include "mixture/kernels.h"
 #include "runtime/host.h"
 
-static size_t whole_groups(size_t rows) {
-  return (rows + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
-}
-
 static void read_row(const mixture_spec *spec, size_t row, double *to) {
   to[spec->features - 1] = 1;
   for (size_t c = 0, at = row; c < spec->width; c++, at += spec->rows) {
@@ -24,7 +20,7 @@ static void read_row(const mixture_spec *spec, size_t row, double *to) {
 static void copy_values(mixture_rows *self, const mixture_spec *spec,
                         size_t every) {
   const size_t rows = self->spec.rows, features = spec->features;
-  self->grouped = NEW(double, whole_groups(rows) * features);
+  self->grouped = NEW(double, round_up(rows, ROW_GROUP) * features);
   self->by_row = matrix_new(features, rows);
   for (size_t n = 0; n < rows; n++) {
     double *grouped =
@@ -54,7 +50,7 @@ const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
   const size_t rows = (spec->rows + every - 1) / every;
   mixture_rows *self = NEW(mixture_rows, 1);
   *self = (mixture_rows){.spec = *spec,
-                         .weight = NEW(double, whole_groups(rows)),
+                         .weight = NEW(double, round_up(rows, ROW_GROUP)),
                          .best = NEW(double, rows)};
   self->spec.rows = rows;
   (is_sparse(spec) ? copy_lists : copy_values)(self, spec, every);
@@ -67,7 +63,8 @@ const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
 
 mixture_view mixture_view_new(const mixture_rows *data) {
   const mixture_spec *spec = &data->spec;
-  const size_t room = whole_groups(spec->rows), components = spec->components;
+  const size_t room = round_up(spec->rows, ROW_GROUP),
+               components = spec->components;
   /* The spare tile keeps the columns from sharing cache sets. */
   const size_t stride = room + TILE;
   return (mixture_view){

@@ -21,7 +21,7 @@ typedef struct attempt_model {
   /* The selected row's terms. Adds their gradient by the row's own coordinates
    * and by the shared ones. */
   double (*likelihood)(void *rows, const double *x, double *gradient);
-  /* Of the scalars, but for s_sigma and the walk's. */
+  /* Of the scalars, but for the walk's. */
   double (*hyperprior)(const prior_point *at);
 
   /* The rest are optional. */

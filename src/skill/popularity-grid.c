@@ -46,8 +46,7 @@ void *popularity_grid_new(const judge *data) {
   const popularity_model *own = data->own;
   const size_t users = data->spec.count[USERS],
                problems = data->spec.count[PROBLEMS],
-               stride = (problems + WIDEST_VECTOR - 1) / WIDEST_VECTOR *
-                        WIDEST_VECTOR;
+               stride = round_up(problems, WIDEST_VECTOR);
   float *exposure = NEW(float, users *stride),
         *state = NEW(float, users *stride);
   popularity_grid *self = NEW(popularity_grid, 1);

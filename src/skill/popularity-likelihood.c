@@ -36,7 +36,7 @@ typedef struct {
 } popularity_rows;
 
 static size_t whole_vectors(size_t count) {
-  return (count + FLOAT_PADDING - 1) / FLOAT_PADDING * FLOAT_PADDING;
+  return round_up(count, FLOAT_PADDING);
 }
 
 static rate_columns new_columns(size_t count) {

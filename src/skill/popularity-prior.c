@@ -100,6 +100,8 @@ double popularity_hyperprior(const prior_point *at) {
       (own->mu_unrated == NO_COORDINATE
            ? 0
            : normal_prior(at, own->mu_unrated, 0, 1)) +
+      (data->spec.own_sigmas ? normal_prior(at, data->s_sigma, log(0.3), 0.35)
+                             : 0) +
       normal_prior(at, data->mu_pf, 0, 0.3) +
       normal_prior(at, data->s_pf, log(0.22), 0.3) +
       normal_prior(at, data->usual_sigma, log(0.08), 0.4) +

@@ -90,7 +90,6 @@ double members_prior(const prior_point *at, int side, size_t first,
 double whole_prior(const prior_point *at) {
   const judge *data = at->judge;
   double total = data->attempts->hyperprior(at);
-  if (data->spec.own_sigmas) total += half_normal_prior(at, data->s_sigma, 0.5);
   if (data->spec.gap)
     total += normal_prior(at, data->drift, 0, 0.1) +
              normal_prior(at, data->s_walk, log(0.04), 0.5);

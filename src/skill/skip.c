@@ -8,7 +8,9 @@ static double hyperprior(const prior_point *at) {
   const judge *data = at->judge;
   return normal_prior(at, data->mu_pf, 0, 1) +
          half_normal_prior(at, data->s_pf, 1) +
-         half_normal_prior(at, data->usual_sigma, 1);
+         half_normal_prior(at, data->usual_sigma, 1) +
+         (data->spec.own_sigmas ? half_normal_prior(at, data->s_sigma, 0.5)
+                                : 0);
 }
 
 static const attempt_model SKIPPING = {.new_rows = skip_rows_new,

@@ -85,7 +85,11 @@ plain_popularity_prior <- function(p, label) {
       popularity_scales
     )),
     # The post's model has these instead.
-    -normal(c(p$mu_pf - centre, p$s_pf, p$sigma0 %||% p$sigma), 0, 1)
+    -normal(c(p$mu_pf - centre, p$s_pf, p$sigma0 %||% p$sigma), 0, 1),
+    if (!is.null(p$s_sigma)) {
+      stats::dlnorm(p$s_sigma, log(0.3), 0.35, log = TRUE) -
+        normal(p$s_sigma, 0, 0.5)
+    }
   )
 }
 
