@@ -2,13 +2,14 @@
 #define HMCFIT_MATH_MATRIX_H
 
 #include "math/kernels.h"
+#include "math/scalar.h"
 
 /* Column-major matrices whose columns are padded with zeros to whole tiles. R's
  * BLAS is not used: it may be the slow reference build, or start threads inside
  * ours. */
 
 static inline size_t padded(size_t count) {
-  return (count + TILE - 1) / TILE * TILE;
+  return round_up(count, TILE);
 }
 
 /* A zeroed matrix, and a copy of an unpadded one. */
