@@ -5,11 +5,13 @@
 #' probability given to each row when it is left out, added up. [fit_mixture()]
 #' does this itself if you give no `k`.
 #'
-#' The choice is the smallest `k` whose `elpd` is within 3 of the best, since a
-#' spare component moves it by less than that. For Gaussians the margin is 1.5
-#' times the root of a component's number of parameters, if that is more.
-#' Standard errors play no part, since one far outlier can make them as large as
-#' any gain.
+#' Each further component must raise `elpd` by a *margin* of 3, since a spare
+#' one moves it by less than that. So the choice has the largest `elpd` less `k`
+#' margins. No family fits real data exactly, and a component with many
+#' parameters gains more from mending that. So the margin is at least 1.5 times
+#' the root of their number for Gaussians, and half their number for tables of
+#' counts. Standard errors play no part, since one far outlier can make them as
+#' large as any gain.
 #'
 #' @param x Data, as for [fit_mixture()]; for the methods, a result of
 #'   `compare_k()`.
@@ -60,9 +62,16 @@ compare_k <- function(
 }
 
 least_elpd_gain <- function(data, options) {
-  count <- if (data$family == "gaussian") ncol(data$x) else 0
+  count <- ncol(data$x)
   each <- if (identical(options$covariance, "diagonal")) 2 else (count + 3) / 2
-  max(3, 1.5 * sqrt(count * each))
+  max(
+    3,
+    switch(
+      mixture_families[[data$family]]$kind,
+      measurements = 1.5 * sqrt(count * each),
+      counts = count / 2
+    )
+  )
 }
 
 # For fit_mixture(), which needs only the choice, and so runs shorter chains.
@@ -89,9 +98,7 @@ compare_fits <- function(data, settings, options, k) {
     do.call(cbind, lapply(rows, function(row) row[, name]))
   }
   choice <- function() {
-    which(
-      total(column("elpd")) >= max(total(column("elpd"))) - margin
-    )[1]
+    which.max(total(column("elpd")) - margin * tried[seq_along(rows)])
   }
   rows <- list()
   tried <- k %||% seq_len(min(20, length(data$weights)))
@@ -166,7 +173,7 @@ print.k_comparison <- function(x, ...) {
   print(as.data.frame(x), ...)
   if (sum(x[["chosen"]]) == 1) {
     writeLines(sprintf(
-      "The choice is k = %d: the smallest within %.1f of the best.",
+      "The choice is k = %d, since each component must add %.1f to elpd.",
       x$k[x$chosen],
       attr(x, "margin")
     ))

@@ -5,7 +5,7 @@ library(hmcfit)
 library(mclust)
 source("inst/benchmarks/mixture-data.R")
 
-sets <- as.integer(Sys.getenv("SETS", "6"))
+sets <- as.integer(Sys.getenv("SETS", "10"))
 quietly <- function(code) {
   utils::capture.output(result <- suppressMessages(suppressWarnings(code)))
   result
