@@ -82,6 +82,12 @@ typedef struct {
   size_t cohort_count, scalars[MAX_SCALARS], scalar_count;
   double (*prior)(void *work, const double *x, double *gradient);
   block_group passes[PASSES];
+  /* Optional: a map that keeps volume and straightens the posterior for this
+   * move, or with a `sign` of -1 its inverse. The second turns a gradient by
+   * `x` into one by the straightened coordinates. */
+  void (*straighten)(const void *data, double sign, double *x);
+  void (*straighten_gradient)(const void *data, const double *x,
+                              double *gradient);
   /* If so, the model's own `log_density` is used instead, for longer paths. */
   bool is_quick;
 } collective_spec;

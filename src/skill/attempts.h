@@ -44,6 +44,10 @@ typedef struct attempt_model {
    * scratch, or returns NULL if the judge has no use for it. */
   void *(*new_moves)(const judge *data);
   void (*move)(void *work, rng *random, bool adapting, double *x);
+  /* As in a collective_spec, given the judge. */
+  void (*straighten)(const void *data, double sign, double *x);
+  void (*straighten_gradient)(const void *data, const double *x,
+                              double *gradient);
   /* True if the scalars move in a collective with all of the members. Otherwise
    * the shared ones are a block. */
   bool moves_collectively;

@@ -2,6 +2,35 @@
 
 #include "skill/prior.h"
 
+/* Form is reach plus this times how much busier than usual the user is. */
+static double lag_at(const popularity_model *own, double s_try) {
+  return own->spec.failures == ALL_FAILURES ? 0 : own->spec.practice * s_try;
+}
+
+void reach_to_form(const void *data, double sign, double *x) {
+  const judge *self = data;
+  const popularity_model *own = self->own;
+  const double lag = sign * lag_at(own, exp(x[own->s_try])),
+               mu_a = x[own->mu_a];
+  for (size_t n = 0; n < self->spec.count[USERS]; n++)
+    x[own->reach + n] += lag * (x[own->activity + n] - mu_a);
+}
+
+void gradient_by_form(const void *data, const double *x, double *gradient) {
+  const judge *self = data;
+  const popularity_model *own = self->own;
+  const double lag = lag_at(own, exp(x[own->s_try]));
+  double by_mu_a = 0, by_s_try = 0;
+  for (size_t n = 0; n < self->spec.count[USERS]; n++) {
+    const double pull = lag * gradient[own->reach + n];
+    gradient[own->activity + n] -= pull;
+    by_mu_a += pull;
+    by_s_try -= pull * (x[own->activity + n] - x[own->mu_a]);
+  }
+  gradient[own->mu_a] += by_mu_a;
+  gradient[own->s_try] += by_s_try;
+}
+
 /* Where the model has no reach or no accuracy, skill stands in its place, and
  * those terms are zero. */
 static double users(const prior_point *at, size_t first, size_t end) {
@@ -11,7 +40,7 @@ static double users(const prior_point *at, size_t first, size_t end) {
   const double *x = at->x, count = (double)(end - first);
   const double mu_a = x[own->mu_a], mu_pf = x[data->mu_pf],
                slope = x[own->slope_a];
-  const double lag = has_reach ? own->spec.practice * at->scale[own->s_try] : 0;
+  const double lag = lag_at(own, at->scale[own->s_try]);
   const double precision = 1 / square(at->scale[own->s_a]);
   const double form_precision =
       1 / square(own->spec.form_sd * at->scale[data->s_pf]);

@@ -14,4 +14,9 @@ double popularity_members_prior(const prior_point *at, int side, size_t first,
                                 size_t end);
 double popularity_hyperprior(const prior_point *at);
 
+/* Each reach follows s_try along a curve, where its user's form stays still. So
+ * a collective move takes forms in their place: see attempt_model. */
+void reach_to_form(const void *data, double sign, double *x);
+void gradient_by_form(const void *data, const double *x, double *gradient);
+
 #endif

@@ -21,6 +21,8 @@ static const attempt_model POPULARITY = {
     .grid_likelihood = popularity_grid_likelihood,
     .new_moves = circles_new,
     .move = move_circles,
+    .straighten = reach_to_form,
+    .straighten_gradient = gradient_by_form,
     .moves_collectively = true,
     .cell_work = 3};
 

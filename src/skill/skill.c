@@ -86,6 +86,8 @@ static const collective_spec *collective_of(const judge *data) {
   *spec = (collective_spec){
       .prior = prior_density,
       .passes = {pass_over(data, USERS), pass_over(data, PROBLEMS)},
+      .straighten = data->attempts->straighten,
+      .straighten_gradient = data->attempts->straighten_gradient,
       .is_quick = has_grid(data)};
   find_cohorts(data, spec);
   return spec;
