@@ -80,12 +80,21 @@ static const double *periods_since_start(const judge_spec *spec,
   return varies ? time : NULL;
 }
 
+/* Each trait is regressed on those before it, which suits the prior best if
+ * the users' leading trait changes places with skill. */
+static size_t trait_in_turn(const judge *data, int side, size_t turn) {
+  const size_t lead = side == USERS ? data->leading_trait : 0;
+  if (turn == lead) return 0;
+  return turn == 0 ? lead : turn;
+}
+
 static cohort cohort_of(const judge *data, int side, size_t first,
                         const counted_member *listed, size_t count) {
   const size_t traits = data->traits[side].count - first;
   size_t *at = NEW(size_t, count * traits);
   for (size_t i = 0; i < count * traits; i++)
-    at[i] = coordinate(data, side, first + i / count, listed[i % count].member);
+    at[i] = coordinate(data, side, trait_in_turn(data, side, first + i / count),
+                       listed[i % count].member);
   /* Beyond most users' reach, a problem that is harder and more popular looks
    * much the same, so hard problems must be free to move apart from easy ones.
    */

@@ -65,6 +65,8 @@ typedef struct {
    * that only the prior holds, and coordinates that every row reads. */
   small_set traits[SIDES], populations[MAX_POPULATIONS], shared;
   size_t population_count;
+  size_t
+      leading_trait; /* of users: the one on which the prior hangs the rest */
 } judge;
 
 /* A judge with skills and difficulties. Its other parameters are declared in

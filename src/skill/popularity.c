@@ -34,6 +34,7 @@ static void declare_members(judge *self, popularity_model *own) {
                 NULL);
   if (spec->failures != ALL_FAILURES) {
     own->reach = self->dim;
+    self->leading_trait = self->traits[USERS].count;
     declare_trait(self, USERS, "reach", LEVEL, self->spec.level_guess[USERS],
                   NULL);
   }
