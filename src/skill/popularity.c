@@ -74,7 +74,11 @@ static void declare_scalars(judge *self, popularity_model *own) {
                         ? declare_scalar(self, "mu_unrated", NUMBER, 0, block)
                         : NO_COORDINATE;
   own->s_try = self->usual_sigma;
-  own->stray = declare_scalar(self, "stray", POSITIVE, -8, &self->shared);
+  /* From a start with thousands of strays, the warm-up would learn too short a
+   * step. */
+  const double cells = (double)users * (double)self->spec.count[PROBLEMS];
+  own->stray = declare_scalar(self, "stray", POSITIVE,
+                              fmin(-8, log(10 / cells)), &self->shared);
   if (own->spec.failures != SOME_FAILURES) return;
   own->s_try = declare_scalar(self, "s_try", DISTANCE, log(0.1), &self->shared);
   own->shown = declare_scalar(self, "shown", POSITIVE, -0.5, &self->shared);
