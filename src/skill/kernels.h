@@ -122,11 +122,12 @@ typedef struct {
 
 DECLARE_KERNELS(skill_kernel_table, skill_kernels)
 
-static inline void gather(float *restrict to, const float *restrict from,
-                          const uint32_t *listed, size_t first, size_t end) {
-  if (!from) return;
-#pragma GCC unroll 4
-  for (size_t i = first; i < end; i++) to[i] = from[listed[i]];
+/* Entries `first` to `end - 1`, of a column that may be NULL. */
+static inline void gather(float *to, const float *from, const uint32_t *listed,
+                          size_t first, size_t end) {
+  if (from)
+    skill_kernels()->gather_cells(to + first, from, listed + first, NULL,
+                                  end - first);
 }
 
 #endif

@@ -208,15 +208,14 @@ void popularity_select(void *rows, size_t member) {
   const rate_columns *from = &self->all, *to = &self->gathered;
   self->member = member;
   self->solved = start[FAILED_CELLS] - start[0];
-  skill_kernels()->gather_cells(to->reach, from->reach, other, NULL, count);
+  gather(to->reach, from->reach, other, 0, count);
   skill_kernels()->gather_cells(
       to->weight, from->weight, other,
       side->exposure ? side->exposure + start[0] : NULL, count);
   if (self->side == PROBLEMS && !tries_by_sigma(self))
-    skill_kernels()->gather_cells(to->level, from->level, other, NULL, count);
+    gather(to->level, from->level, other, 0, count);
   if (self->has_sigmas)
-    skill_kernels()->gather_cells(to->inverse_sigma, from->inverse_sigma, other,
-                                  NULL, count);
+    gather(to->inverse_sigma, from->inverse_sigma, other, 0, count);
   self->recorded = (rate_run){
       count, to->reach,
       self->has_sigmas && tries_by_sigma(self) ? to->inverse_sigma : NULL,
