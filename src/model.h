@@ -69,7 +69,8 @@ typedef struct {
   size_t members, traits;
   size_t bands;              /* of its first trait, which may move apart */
   const size_t *coordinates; /* each trait's, for every member in turn */
-  const double *covariate; /* optional: a known number that traits may follow */
+  const double *covariate;   /* optional, with one band: a known number that
+                                traits may follow */
 } cohort;
 
 enum { MAX_COHORTS = 5, MAX_SCALARS = 16, PASSES = 2 };

@@ -103,9 +103,7 @@ INLINE floats absolute(floats x) {
   return (floats)((ints)x & INT32_MAX);
 }
 
-/* C's vector types have no maximum, and this is on every kernel's longest
- * chain.
- */
+/* C's vector types have no maximum, and the kernels wait on this one. */
 INLINE floats at_least(floats x, float floor) {
 #if VECTOR_BYTES > 16
   __asm__("vmaxps %1, %2, %0" : "=v"(x) : "v"(x), "v"(splat(floor)));

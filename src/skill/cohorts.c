@@ -66,7 +66,7 @@ static bool is_uneven(const counted_member *listed, size_t count) {
   return (double)count * squares > (1 + square(UNEVEN)) * square(sum);
 }
 
-/* Lets users' skills tilt over time. NULL if all are in their first period. */
+/* Lets users' skills tilt over time. NULL if all are at the same time. */
 static const double *periods_since_start(const judge_spec *spec,
                                          const counted_member *listed,
                                          size_t count) {
@@ -95,15 +95,15 @@ static cohort cohort_of(const judge *data, int side, size_t first,
   for (size_t i = 0; i < count * traits; i++)
     at[i] = coordinate(data, side, trait_in_turn(data, side, first + i / count),
                        listed[i % count].member);
+  const double *time = side == USERS && data->spec.gap
+                           ? periods_since_start(&data->spec, listed, count)
+                           : NULL;
   /* Beyond most users' reach, a problem that is harder and more popular looks
    * much the same, so hard problems must be free to move apart from easy ones.
    */
   const size_t bands =
       smaller(MOST_BANDS[side], count / MEMBERS_A_BAND[side] + 1);
-  return (cohort){count, traits, bands, at,
-                  side == USERS && data->spec.gap
-                      ? periods_since_start(&data->spec, listed, count)
-                      : NULL};
+  return (cohort){count, traits, time ? 1 : bands, at, time};
 }
 
 /* Users with few records follow the population's scalars, and those with many
