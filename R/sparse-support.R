@@ -21,7 +21,7 @@ supported_terms <- function(fit, space, path, size) {
   while (size < length(order) && loss(size) - loss(size + 1) > least_gain) {
     size <- size + 1
   }
-  most_loss <- max((loss(0) - loss(size)) / 5, 2)
+  most_loss <- max(min((loss(0) - loss(size)) / 5, 2 * least_gain), 2)
   space$terms[drop_weak_terms(space, order[0:size], least_gain, most_loss)]
 }
 

@@ -72,14 +72,13 @@ probability given to each row when it is left out, added up. \code{\link[=fit_mi
 does this itself if you give no \code{k}.
 }
 \details{
-Each further component must raise \code{elpd} by a \emph{margin} of 3, since a spare one
-moves it by less than that. So the choice has the largest \code{elpd} less \code{k}
+Each further component must raise \code{elpd} by a \emph{margin} of 3, since a spare
+one moves it by less than that. So the choice has the largest \code{elpd} less \code{k}
 margins. No family fits real data exactly, and a component with many
 parameters gains more from mending that. So the margin is at least 1.5 times
 the root of their number for Gaussians, and half their number for tables of
-counts.
-Standard errors play no part, since one far outlier can make them as large as
-any gain.
+counts. Standard errors play no part, since one far outlier can make them as
+large as any gain.
 }
 \examples{
 choices <- compare_k(InsectSprays$count, k = 1:3)

@@ -61,8 +61,9 @@ there are fewer), it needs a gain of \verb{1.9 log(p)}. If the prior has a point
 mass, the whole fit's predictions stand for the data, and it needs
 \verb{1.4 log(p)}. Further terms that have that gain are added. Those that lack it
 are dropped, the weakest first. Since many weak terms may predict well
-together, only three more go once a gain of 1 is lost, and never a fifth of
-the total. An early term may end up not selected, when later ones do its job.
+together, only three more go once a gain of 1 is lost, and the loss stays
+under twice the needed gain and a fifth of the total. An early term may end
+up not selected, when later ones do its job.
 A factor enters whole, and unpenalised terms are always in.
 }
 \examples{
