@@ -9,19 +9,27 @@ most_dropped <- 3
 # weighed each term against its rivals. Any other spreads an effect over
 # correlated terms, so the data itself is the better witness.
 supported_terms <- function(fit, space, path, size) {
-  least_gain <- log(max(length(space$terms), 10)) *
-    if (has_point_mass(fit)) 1.4 else 1.9
-  if (!has_point_mass(fit)) {
+  least_gain <- log(max(length(space$terms), 10))
+  if (has_point_mass(fit)) {
+    least_gain <- 1.4 * least_gain
+  } else {
+    least_gain <- 1.9 * least_gain
     space$targets <- space$response
   }
   # A long run of terms may only be copying the whole fit's many tiny effects.
   size <- which.max(path$elpd_diff[1 + 0:size] - 0:size / 2) - 1
   order <- match(path$term[-1], space$terms)
   loss <- function(size) sum(projection_residual(space, order[0:size])^2) / 2
-  while (size < length(order) && loss(size) - loss(size + 1) > least_gain) {
+  left <- loss(size)
+  while (size < length(order)) {
+    after <- loss(size + 1)
+    if (left - after <= least_gain) {
+      break
+    }
     size <- size + 1
+    left <- after
   }
-  most_loss <- max(min((loss(0) - loss(size)) / 5, 2 * least_gain), 2)
+  most_loss <- max(min((loss(0) - left) / 5, 2 * least_gain), 2)
   space$terms[drop_weak_terms(space, order[0:size], least_gain, most_loss)]
 }
 

@@ -1,4 +1,4 @@
-# Prints the coefficients in src/kernels/simd.h and src/kernels/cells.h, lowest
+# Prints the coefficients in src/math/simd.h and src/math/kernel-link.h, lowest
 # power first, with each polynomial's largest relative error.
 
 # Lawson's reweighting turns least squares into a minimax fit.
@@ -17,6 +17,10 @@ minimax <- function(x, y, degree) {
 cat("2^x on [-1/2, 1/2]\n")
 x <- seq(-0.5, 0.5, length.out = 2001)
 minimax(x, 2^x, degree = 5)
+
+cat("(2^x - 1) / x on the same\n")
+x <- x[x != 0]
+minimax(x, (2^x - 1) / x, degree = 4)
 
 cat("Phi(-z) exp(z^2 / 2) / u, where u = 1 / (1 + z / 4)\n")
 u <- seq(0.002, 1, length.out = 4001)

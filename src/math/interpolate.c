@@ -3,11 +3,6 @@
 #include <float.h>
 #include <math.h>
 
-/* One over the product of a node's distances from the others. */
-static const double NODE_FACTOR[STENCIL] = {-1.0 / 5040, 1.0 / 720,  -1.0 / 240,
-                                            1.0 / 144,   -1.0 / 144, 1.0 / 240,
-                                            -1.0 / 720,  1.0 / 5040};
-
 /* Builds the sum over nodes of value * product of the other distances one node
  * at a time, with its derivative alongside. */
 double interpolate(const double *values, double position, double *slope) {
@@ -25,25 +20,6 @@ double interpolate(const double *values, double position, double *slope) {
   }
   *slope = sum_slope;
   return sum;
-}
-
-size_t stencil_weights(double position, double *weights) {
-  const size_t first = first_node(position);
-  const double offset = position - (double)first;
-  double before[STENCIL], product = 1;
-#pragma GCC unroll 8
-  for (size_t i = 0; i < STENCIL; i++) {
-    before[i] = product * NODE_FACTOR[i];
-    product *= offset - (double)i;
-  }
-  product = 1;
-#pragma GCC unroll 8
-  for (size_t back = 0; back < STENCIL; back++) {
-    const size_t i = STENCIL - 1 - back;
-    weights[i] = before[i] * product;
-    product *= offset - (double)i;
-  }
-  return first;
 }
 
 /* Nodes are whole multiples of a spacing with few bits, so single precision

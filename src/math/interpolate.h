@@ -7,6 +7,11 @@
 /* Lagrange interpolation on the nodes 0, 1, 2, ..., from the nearest few. */
 enum { STENCIL = 8 };
 
+/* One over the product of a node's distances from the others. */
+static const double NODE_FACTOR[STENCIL] = {-1.0 / 5040, 1.0 / 720,  -1.0 / 240,
+                                            1.0 / 144,   -1.0 / 144, 1.0 / 240,
+                                            -1.0 / 720,  1.0 / 5040};
+
 static inline bool stencil_fits(double position, size_t nodes) {
   return position >= STENCIL / 2.0 - 1 &&
          position + STENCIL / 2.0 < (double)nodes;
@@ -21,7 +26,24 @@ double interpolate(const double *values, double position, double *slope);
 
 /* Writes each of the nearest nodes' weights in the value at `position`, and
  * returns the first of those nodes. */
-size_t stencil_weights(double position, double *weights);
+static inline size_t stencil_weights(double position, double *weights) {
+  const size_t first = first_node(position);
+  const double offset = position - (double)first;
+  double before[STENCIL], product = 1;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < STENCIL; i++) {
+    before[i] = product * NODE_FACTOR[i];
+    product *= offset - (double)i;
+  }
+  product = 1;
+#pragma GCC unroll 8
+  for (size_t back = 0; back < STENCIL; back++) {
+    const size_t i = STENCIL - 1 - back;
+    weights[i] = before[i] * product;
+    product *= offset - (double)i;
+  }
+  return first;
+}
 
 /* Evenly spaced nodes, for interpolating on the real line. */
 typedef struct {

@@ -20,8 +20,7 @@ typedef struct {
 } link_tail;
 
 INLINE floats tail_power(floats z, const bool logit) {
-  const float log2_e = 1.44269504F;
-  return logit ? absolute(z) * -log2_e : z * z * (-log2_e / 2);
+  return logit ? absolute(z) * -LOG2_E : z * z * (-LOG2_E / 2);
 }
 
 INLINE link_tail tail_of(floats z, const bool logit) {

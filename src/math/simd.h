@@ -83,12 +83,17 @@ INLINE ints negative_lanes(floats x) {
   return (ints)x >> 31;
 }
 
-INLINE ints first_lanes(size_t count) {
+/* Of the vector that starts `at`, for places below 2^31. */
+INLINE ints lanes_before(size_t end, size_t at) {
   static const int32_t lane[16] = {0, 1, 2,  3,  4,  5,  6,  7,
                                    8, 9, 10, 11, 12, 13, 14, 15};
   ints index;
   memcpy(&index, lane, sizeof index);
-  return (index - (int32_t)count) >> 31;
+  return (index - ((int32_t)end - (int32_t)at)) >> 31;
+}
+
+INLINE ints first_lanes(size_t count) {
+  return lanes_before(count, 0);
 }
 
 INLINE floats choose(ints mask, floats yes, floats no) {
@@ -113,16 +118,43 @@ INLINE floats at_least(floats x, float floor) {
 #endif
 }
 
-/* 2^x for x in [-126, 127]; data-raw/kernel-polynomials.R has the fit. */
-INLINE floats power_of_two(floats x) {
+#define LOG2_E 1.44269504F
+
+/* x is a whole number, which the low bits hold, plus a fraction within 1/2 of
+ * 0. */
+typedef struct {
+  bits whole;
+  floats fraction;
+} split_float;
+
+INLINE split_float split(floats x) {
   const float rounder = 0x1.8p23F;
   const floats rounded = x + rounder;
-  const floats f = x - (rounded - rounder);
-  const floats f2 = f * f;
+  return (split_float){(bits)rounded, x - (rounded - rounder)};
+}
+
+INLINE floats times_whole_power(floats x, split_float power) {
+  return (floats)((bits)x + (power.whole << 23));
+}
+
+/* 2^x for x in [-126, 127]; data-raw/kernel-polynomials.R has the fits. */
+INLINE floats power_of_two(floats x) {
+  const split_float power = split(x);
+  const floats f = power.fraction, f2 = f * f;
   const floats high = (0.240221196F + 0.0555071328F * f) +
                       (0.00967554668F + 0.00132764872F * f) * f2;
-  const floats p = (1.00000007F + 0.693146967F * f) + high * f2;
-  return (floats)((bits)p + ((bits)rounded << 23));
+  return times_whole_power((1.00000007F + 0.693146967F * f) + high * f2, power);
+}
+
+/* 1 - 2^x, which keeps its digits near 0. */
+INLINE floats one_less_power_of_two(floats x) {
+  const split_float power = split(x);
+  const floats f = power.fraction, f2 = f * f,
+               whole = times_whole_power(splat(1), power);
+  const floats growth =
+      (0.693147143F + 0.240223513F * f) +
+      ((0.0555050022F + 0.00966625173F * f) + 0.00133335501F * f2) * f2;
+  return (1.0F - whole) - whole * f * growth;
 }
 
 /* A positive x is mantissa(x) * 2^exponent(x), the mantissa in [1, 2). */

@@ -4,6 +4,7 @@
 /* One user against one problem, with a lane a draw. */
 
 #include "skill/kernel-rates.h"
+#include "skill/kernels.h"
 
 INLINE floats chance_at(const pair_draws *pair, size_t at) {
   const floats gap =
@@ -25,11 +26,10 @@ KERNEL void record_chances(const pair_draws *pair, float *chances) {
   for (size_t at = 0; at < pair->count; at += FLOATS) {
     const floats weight = pair->exposure * load_floats(pair->user_weight + at) *
                           load_floats(pair->problem_weight + at);
-    const floats rate =
-        weight * chance_at(pair, at) +
+    const floats stray =
         keep(negative_lanes(0.0F - weight), load_floats(pair->stray + at));
-    const floats chance =
-        chance_of_any(rate, chance_of_none(rate)) * load_floats(chances + at);
+    const floats chance = chance_of_any(weight * chance_at(pair, at), stray) *
+                          load_floats(chances + at);
     store_floats(chances + at, chance);
   }
 }

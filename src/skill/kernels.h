@@ -7,6 +7,7 @@
 
 #include "math/interpolate.h"
 #include "runtime/dispatch.h"
+#include "skill/rates.h"
 
 /* A cell pits a row against a column. With F the link's distribution function,
  *   z = direction * (row level - column level) * both inverse sigmas.
@@ -34,43 +35,6 @@ typedef struct {
   double value, by_level, by_log_inverse_sigma, by_log_odds;
 } cell_sum;
 
-/* Where problems differ in popularity, a cell leaves records at the rate
- *   weight * F(z) + r, with r above 0. */
-typedef struct {
-  size_t count;
-  const float *level, *inverse_sigma, *weight;
-} rate_run;
-
-typedef struct {
-  float level, inverse_sigma, weight, r, direction;
-  bool logit;
-  float log_r; /* for outcomes alone */
-} rate_row;
-
-typedef struct {
-  double value, by_level, by_log_inverse_sigma, by_log_weight, by_r;
-} rate_sum;
-
-/* Every cell of a small judge, a user at a time and `stride` apart. */
-enum { BY_REACH, BY_ACTIVITY, BY_ACCURACY, USER_SLOPES = 4 };
-
-typedef struct {
-  size_t users, problems, stride;
-  const float *exposure; /* 0 where a cell is not open */
-  const float *state; /* 0 with no record, 1 for a failure and 2 for a solve */
-  rate_row tries, outcomes; /* their levels and weights are not read */
-  bool has_outcomes;
-  float *reach, *accuracy, *difficulty;
-  float *activity, *popularity; /* as weights */
-  float *by_user, *by_difficulty,
-      *by_popularity; /* the last two are added to */
-} cell_grid;
-
-/* Only their values, and their slopes by sigma and by r, have a meaning. */
-typedef struct {
-  rate_sum tries, outcomes;
-} grid_sum;
-
 /* One user and one problem over `count` draws. */
 typedef struct {
   const float *level, *difficulty, *inverse_sigma, *r;
@@ -89,18 +53,17 @@ typedef struct {
   void (*tabulate_cells)(const cell_row *shared, const cell_run *users,
                          const float *node_level, size_t nodes, double *either,
                          double *failure);
-  /* The log chance of no record in `untouched`, leaving out r, and of one in
-   * each of `recorded`. If the first `includes_recorded`, those are taken back.
-   */
-  rate_sum (*sum_rates)(const rate_row *row, const rate_run *untouched,
-                        const rate_run *recorded, bool includes_recorded);
-  /* The log chance of the records' outcomes, if the odds of a solve are F(z) /
-   * (r F(-z)) and the first `solved` are solves. Weights are not read, and
-   * `by_r` is the slope by log r. */
-  rate_sum (*sum_outcomes)(const rate_row *row, const rate_run *recorded,
-                           size_t solved);
-  /* Both of those, for all users. */
-  grid_sum (*sum_grid)(const cell_grid *grid);
+  rate_sum (*sum_rates)(const rate_row *row, const row_cells *cells);
+  /* The same for all users, of which only the value and the slopes by the
+   * scalars have a meaning. */
+  rate_sum (*sum_grid)(const cell_grid *grid);
+  /* The sum of a run's rates, without their strays. */
+  float (*total_rate)(const rate_row *row, const rate_run *run);
+  /* to = exp(factor from), with the power held within `limit`, or 0 for minus
+   * infinity. */
+  void (*exponentiate)(float *to, const float *from, float factor, float limit,
+                       size_t count);
+  float (*largest_size)(const float *x, size_t count);
   /* to = the sum over k of factors[k] times row k of `from`. It works
    * two vectors at a time. */
   void (*combine)(float *to, const float *factors, size_t rows,
@@ -108,11 +71,15 @@ typedef struct {
   /* to = the `listed` entries of `from`, times any `factors`. */
   void (*gather_cells)(float *to, const float *from, const uint32_t *listed,
                        const float *factors, size_t count);
+  /* The same for all of a run at once. The factors are for its weights. */
+  void (*gather_packed)(const rate_run *to, const float *packed,
+                        const uint32_t *listed, const float *factors);
   void (*multiply)(float *x, const float *by, size_t count);
   /* Adds each member's weight, times their `mix`, to the nearest nodes' `sums`.
    * In both, the interests lie together. */
-  void (*spread)(const even_nodes *nodes, const rate_run *members,
-                 const float *mix, size_t interests, double *sums);
+  void (*spread)(const even_nodes *nodes, const float *level,
+                 const float *weight, size_t count, const float *mix,
+                 size_t interests, double *sums);
   /* Writes F / (F + r (1 - F)) in each draw, times any user's weight. */
   void (*success_chances)(const pair_draws *pair, float *chances);
   /* Turns those into the chances of a record that is a solve. */
