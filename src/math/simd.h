@@ -146,6 +146,11 @@ INLINE floats power_of_two(floats x) {
   return times_whole_power((1.00000007F + 0.693146967F * f) + high * f2, power);
 }
 
+/* e^x, with x held within `limit` of 0. */
+INLINE floats held_exponential(floats x, float limit) {
+  return power_of_two(-at_least(-at_least(x, -limit), -limit) * LOG2_E);
+}
+
 /* 1 - 2^x, which keeps its digits near 0. */
 INLINE floats one_less_power_of_two(floats x) {
   const split_float power = split(x);

@@ -10,10 +10,9 @@
 KERNEL void exponentiate(float *to, const float *from, float factor,
                          float limit, size_t count) {
   for (size_t at = 0; at < count; at += FLOATS) {
-    const floats power = factor * load_floats(from + at),
-                 held = -at_least(-at_least(power, -limit), -limit);
+    const floats power = factor * load_floats(from + at);
     store_floats(to + at,
-                 keep(power != -INFINITY, power_of_two(held * LOG2_E)));
+                 keep(power != -INFINITY, held_exponential(power, limit)));
   }
 }
 
@@ -30,19 +29,28 @@ KERNEL float largest_size(const float *x, size_t count) {
   return largest;
 }
 
+INLINE void combine_vectors(float *to, const float *factors, size_t rows,
+                            const float *from, size_t stride,
+                            const size_t vectors) {
+  floats sums[8] = {{0}};
+  for (size_t k = 0; k < rows; k++, from += stride) {
+#pragma GCC unroll 8
+    for (size_t i = 0; i < vectors; i++)
+      sums[i] += factors[k] * load_floats(from + i * FLOATS);
+  }
+#pragma GCC unroll 8
+  for (size_t i = 0; i < vectors; i++) store_floats(to + i * FLOATS, sums[i]);
+}
+
+/* Several sums at once do not wait on one another. */
 KERNEL void combine(float *to, const float *factors, size_t rows,
                     const float *from, size_t stride, size_t count) {
-  for (size_t at = 0; at < count; at += 2 * (size_t)FLOATS) {
-    floats sums[2] = {{0}};
-    const float *row = from + at;
-#pragma GCC unroll 4
-    for (size_t k = 0; k < rows; k++, row += stride) {
-      sums[0] += factors[k] * load_floats(row);
-      sums[1] += factors[k] * load_floats(row + FLOATS);
-    }
-    store_floats(to + at, sums[0]);
-    store_floats(to + at + FLOATS, sums[1]);
-  }
+  enum { SOME = COLUMN_BLOCK / FLOATS, MANY = SOME < 8 ? 2 * SOME : SOME };
+  size_t at = 0;
+  for (; at + COLUMN_BLOCK < count; at += (size_t)MANY * FLOATS)
+    combine_vectors(to + at, factors, rows, from + at, stride, MANY);
+  if (at < count)
+    combine_vectors(to + at, factors, rows, from + at, stride, SOME);
 }
 
 /* Storing whole vectors lets the kernels read them back without a stall. */

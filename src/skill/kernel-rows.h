@@ -44,7 +44,7 @@ INLINE rate_sum rates_with(const rate_row *given, const row_cells *cells,
   const ready_row row = make_ready(given);
   const rate_run *run = &cells->recorded;
   running_rates sum = {.product.mantissa = splat(1)};
-  add_untouched(&sum, &row, &cells->untouched, form);
+  add_untouched(&sum, &row, cells->untouched, form);
   earned_rate earned = earned_at(&row, run, 0, weights_at(&row, run, 0), form);
   size_t at = 0;
   /* Working a vector ahead shortens the chain that each step waits on. */

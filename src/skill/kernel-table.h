@@ -5,6 +5,7 @@
 #include "skill/kernel-chances.h"
 #include "skill/kernel-columns.h"
 #include "skill/kernel-grid.h"
+#include "skill/kernel-profile.h"
 #include "skill/kernel-rows.h"
 
 const skill_kernel_table ON_THIS_PATH(skill_kernels) = {
@@ -13,6 +14,7 @@ const skill_kernel_table ON_THIS_PATH(skill_kernels) = {
     .sum_rates = sum_rates,
     .sum_grid = sum_grid,
     .total_rate = total_rate,
+    .profile_rates = profile_rates,
     .exponentiate = exponentiate,
     .largest_size = largest_size,
     .combine = combine,

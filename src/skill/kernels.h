@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "math/interpolate.h"
+#include "math/scalar.h"
 #include "runtime/dispatch.h"
 #include "skill/rates.h"
 
@@ -35,6 +36,13 @@ typedef struct {
   double value, by_level, by_log_inverse_sigma, by_log_odds;
 } cell_sum;
 
+/* `combine` works on this many columns at a time, at the least. */
+enum { COLUMN_BLOCK = 32 };
+
+static inline size_t whole_blocks(size_t count) {
+  return round_up(count, COLUMN_BLOCK);
+}
+
 /* One user and one problem over `count` draws. */
 typedef struct {
   const float *level, *difficulty, *inverse_sigma, *r;
@@ -59,13 +67,17 @@ typedef struct {
   rate_sum (*sum_grid)(const cell_grid *grid);
   /* The sum of a run's rates, without their strays. */
   float (*total_rate)(const rate_row *row, const rate_run *run);
+  /* Fills the profile's last three arrays, for a problem's row and its cells'
+   * levels. */
+  void (*profile_rates)(const rate_row *row, const row_cells *cells,
+                        rate_profile *profile);
   /* to = exp(factor from), with the power held within `limit`, or 0 for minus
    * infinity. */
   void (*exponentiate)(float *to, const float *from, float factor, float limit,
                        size_t count);
   float (*largest_size)(const float *x, size_t count);
   /* to = the sum over k of factors[k] times row k of `from`. It works
-   * two vectors at a time. */
+   * in whole blocks. */
   void (*combine)(float *to, const float *factors, size_t rows,
                   const float *from, size_t stride, size_t count);
   /* to = the `listed` entries of `from`, times any `factors`. */

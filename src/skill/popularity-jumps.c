@@ -33,8 +33,8 @@ bool shift_user(const judge *data, void *rows, size_t user, double step,
                 double *x) {
   const popularity_model *own = data->own;
   const double reach = x[own->reach + user],
-               before = popularity_rates(rows, reach, x).untouched,
-               after = popularity_rates(rows, reach + step, x).untouched;
+               before = untouched_rate(rows, reach),
+               after = untouched_rate(rows, reach + step);
   if (!(before > 0 && fabs(log(before / after)) < LARGEST_SHEAR)) return false;
   shift_rows(data, user, user + 1, step, x);
   x[own->activity + user] += log(before / after);

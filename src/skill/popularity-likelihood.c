@@ -10,7 +10,8 @@
 typedef struct {
   rate_columns columns;
   rate_mesh mesh;
-  float *mix; /* an interest's columns lie together */
+  rate_run in_full; /* the columns, with one row's weights */
+  float *mix;       /* an interest's columns lie together */
 } facing_side;
 
 typedef enum { NOT_GATHERED, AS_LEVELS, AS_ODDS } gathering;
@@ -25,16 +26,17 @@ typedef struct {
   rate_row row;
   row_cells cells;
   gathering gathered;
-  float *row_weight;
   rate_run recorded_room;
 } popularity_rows;
 
 static void prepare_side(facing_side *self, const judge *data, int side) {
   const popularity_model *own = data->own;
   const size_t count = data->spec.count[side], interests = own->spec.interests,
-               stride = whole_vectors(count);
+               stride = whole_blocks(count);
   self->columns = rate_columns_new(data, side);
   self->mesh = rate_mesh_new(&self->columns);
+  self->in_full = self->columns.all;
+  self->in_full.weight = NEW(float, stride);
   self->mix = NEW(float, stride *interests);
   for (size_t i = 0; i < count * interests; i++)
     self->mix[i % interests * stride + i / interests] = own->sides[side].mix[i];
@@ -52,7 +54,6 @@ void *popularity_rows_new(const judge *data) {
   *self =
       (popularity_rows){.judge = data,
                         .own = data->own,
-                        .row_weight = NEW(float, whole_vectors(most)),
                         .recorded_room = {0, NEW(float, most), new_curves(most),
                                           new_curves(most)}};
   for (int side = 0; side < SIDES; side++)
@@ -89,31 +90,28 @@ void popularity_refresh(void *rows, size_t member, const double *x) {
   if (!respread(&facing->mesh, member, 1)) lay_mesh(&facing->mesh);
 }
 
-static rate_run every_untouched(const popularity_rows *self,
-                                const size_t *start) {
+static void weigh_in_full(const popularity_rows *self, const size_t *start) {
   const popularity_side *side = &self->own->sides[self->side];
   const size_t interests = self->own->spec.interests;
-  rate_run run = self->facing->columns.all;
-  float *weight = self->row_weight;
+  const rate_run *all = &self->facing->columns.all;
+  float *weight = self->facing->in_full.weight;
   if (side->exposure) {
     skill_kernels()->combine(weight, side->mix + self->member * interests,
                              interests, self->facing->mix,
-                             whole_vectors(run.count), run.count);
-    skill_kernels()->multiply(weight, run.weight, run.count);
+                             whole_blocks(all->count), all->count);
+    skill_kernels()->multiply(weight, all->weight, all->count);
   } else {
-    memcpy(weight, run.weight, run.count * sizeof *weight);
+    memcpy(weight, all->weight, all->count * sizeof *weight);
   }
   for (size_t i = start[0]; i < start[CELL_LISTS]; i++)
     weight[side->other[i]] = 0;
-  run.weight = weight;
-  return run;
 }
 
 void popularity_select(void *rows, size_t member) {
   popularity_rows *self = rows;
   const size_t *start =
       self->own->sides[self->side].start + member * CELL_LISTS;
-  const rate_mesh *mesh = &self->facing->mesh;
+  rate_mesh *mesh = &self->facing->mesh;
   row_cells *cells = &self->cells;
   self->member = member;
   self->first_cell = start[0];
@@ -125,9 +123,13 @@ void popularity_select(void *rows, size_t member) {
   cells->untouched_includes_recorded =
       mesh->nodes.count > 0 &&
       2 * (start[CELL_LISTS] - start[0]) < mesh->columns->all.count;
-  cells->untouched = cells->untouched_includes_recorded
-                         ? mesh_run(mesh, member)
-                         : every_untouched(self, start);
+  if (cells->untouched_includes_recorded) {
+    weigh_mesh(mesh, member);
+    cells->untouched = &mesh->run;
+  } else {
+    weigh_in_full(self, start);
+    cells->untouched = &self->facing->in_full;
+  }
 }
 
 static void gather_recorded(popularity_rows *self, gathering how) {
@@ -208,15 +210,19 @@ double popularity_likelihood(void *rows, const double *x, double *gradient) {
                         own->sides[self->side].untouched[member], gradient);
 }
 
-row_rates popularity_rates(void *rows, double level, const double *x) {
+double untouched_rate(void *rows, double reach) {
   popularity_rows *self = rows;
   const row_cells *cells = &self->cells;
+  place_row(self, reach, reach, 0);
+  const double total =
+      skill_kernels()->total_rate(&self->row, cells->untouched);
+  if (!cells->untouched_includes_recorded) return total;
+  return total - skill_kernels()->total_rate(&self->row, &cells->recorded);
+}
+
+void popularity_profile(void *rows, const double *x, rate_profile *profile) {
+  popularity_rows *self = rows;
   if (has_own_sigma(self)) take_sigma(self, x);
-  place_row(self, level, level, 0);
-  const double recorded =
-      skill_kernels()->total_rate(&self->row, &cells->recorded);
-  return (row_rates){
-      skill_kernels()->total_rate(&self->row, &cells->untouched) -
-          (cells->untouched_includes_recorded ? recorded : 0),
-      recorded};
+  if (self->gathered != AS_LEVELS) gather_recorded(self, AS_LEVELS);
+  skill_kernels()->profile_rates(&self->row, &self->cells, profile);
 }

@@ -2,6 +2,7 @@
 #define HMCFIT_SKILL_POPULARITY_LIKELIHOOD_H
 
 #include "skill/popularity-cells.h"
+#include "skill/rates.h"
 
 /* With F the link's distribution function, a user and a problem leave records
  * at the rate exp(activity + popularity) * exposure * F((reach - d) / s_try) +
@@ -18,11 +19,11 @@ double popularity_likelihood(void *rows, const double *x, double *gradient);
 /* Takes note that one member of the other side has moved. */
 void popularity_refresh(void *rows, size_t member, const double *x);
 
-/* The selected member's sums of rates, at a weight of 1 and this level. */
-typedef struct {
-  double untouched, recorded;
-} row_rates;
+/* The sum of the selected user's untouched rates, at a weight of 1 and this
+ * reach. */
+double untouched_rate(void *rows, double reach);
 
-row_rates popularity_rates(void *rows, double level, const double *x);
+/* Completes a profile of the selected problem. */
+void popularity_profile(void *rows, const double *x, rate_profile *profile);
 
 #endif

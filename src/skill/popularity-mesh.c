@@ -32,7 +32,7 @@ static void spread_columns(const rate_mesh *self, size_t first, size_t count,
 
 static void store_nodes(const rate_mesh *self, size_t first, size_t end) {
   const size_t interests = model_of(self)->spec.interests,
-               stride = whole_vectors(self->nodes.count);
+               stride = whole_blocks(self->nodes.count);
   for (size_t k = 0; k < interests; k++) {
     for (size_t i = first; i < end; i++)
       self->interest_weight[k * stride + i] =
@@ -74,24 +74,23 @@ bool respread(const rate_mesh *self, size_t column, float sign) {
 
 /* The nodes cover every cell, so those that were not available are taken back.
  */
-rate_run mesh_run(const rate_mesh *self, size_t row) {
+void weigh_mesh(rate_mesh *self, size_t row) {
   const popularity_model *own = model_of(self);
   const popularity_side *side = own->sides + (1 - self->columns->side);
   const size_t interests = own->spec.interests,
                *start = side->start + row * CELL_LISTS;
   const rate_run *all = &self->columns->all;
-  rate_run run = self->run;
-  run.count = self->nodes.count;
-  skill_kernels()->combine(run.weight, side->mix + row * interests, interests,
-                           self->interest_weight, whole_vectors(run.count),
-                           run.count);
+  rate_run *run = &self->run;
+  run->count = self->nodes.count;
+  skill_kernels()->combine(run->weight, side->mix + row * interests, interests,
+                           self->interest_weight, whole_blocks(run->count),
+                           run->count);
   for (size_t i = start[UNAVAILABLE_CELLS]; i < start[CELL_LISTS];
-       i++, run.count++) {
+       i++, run->count++) {
     const size_t column = side->other[i];
-    run.tries.level[run.count] = all->tries.level[column];
-    run.tries.odds[run.count] = all->tries.odds[column];
-    run.weight[run.count] =
+    run->tries.level[run->count] = all->tries.level[column];
+    run->tries.odds[run->count] = all->tries.odds[column];
+    run->weight[run->count] =
         -all->weight[column] * (side->exposure ? side->exposure[i] : 1);
   }
-  return run;
 }

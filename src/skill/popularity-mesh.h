@@ -21,13 +21,8 @@ void lay_mesh(rate_mesh *self);
 /* Adds one column's weight, times `sign`. False if it is off the mesh. */
 bool respread(const rate_mesh *self, size_t column, float sign);
 
-/* A run that stands for all of one row's open cells, recorded or not. It lasts
- * until the next. */
-rate_run mesh_run(const rate_mesh *self, size_t row);
-
-/* Enough for `combine` to write whole. */
-static inline size_t whole_vectors(size_t count) {
-  return round_up(count, 32);
-}
+/* Makes the mesh's run stand for all of one row's open cells, recorded or not.
+ */
+void weigh_mesh(rate_mesh *self, size_t row);
 
 #endif

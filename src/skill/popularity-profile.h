@@ -2,21 +2,21 @@
 #define HMCFIT_SKILL_POPULARITY_PROFILE_H
 
 #include "skill/density.h"
+#include "skill/rates.h"
 
 /* Roughly, one unrated problem's posterior given everything else. Its
  * difficulty's log density is linear between nodes, and its popularity is then
  * normal. */
-enum { PROFILE_NODES = 34 };
-
 typedef struct {
   double first, spacing;
-  double log_density[PROFILE_NODES],
-      below[PROFILE_NODES]; /* the mass below each */
-  double centre[PROFILE_NODES], sd[PROFILE_NODES];
+  rate_profile nodes;
+  double log_density[PROFILE_NODES], density[PROFILE_NODES];
+  double below[PROFILE_NODES]; /* the mass below each */
 } problem_profile;
 
-/* For the selected problem. It leaves `x` as it was. */
-void find_profile(skill_work *work, double *x, problem_profile *self);
+/* For the selected problem. */
+void find_profile(const skill_work *work, const double *x,
+                  problem_profile *self);
 
 /* A problem's place in a profile: its difficulty's quantile, its popularity's
  * z-score, and the log of the volume that those measure there. */

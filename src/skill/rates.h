@@ -54,7 +54,8 @@ typedef struct {
 
 /* The first `solved` of the recorded cells are solves. */
 typedef struct {
-  rate_run untouched, recorded;
+  const rate_run *untouched;
+  rate_run recorded;
   size_t solved;
   bool untouched_includes_recorded;
 } row_cells;
@@ -66,6 +67,15 @@ typedef struct {
   float by_try_level, by_outcome_level, by_log_weight, by_stray;
   float by_try_sigma, by_outcome_sigma, by_log_shown;
 } rate_sum;
+
+/* One problem at each of several difficulties, with its popularity integrated
+ * out by Laplace's method. The prior of that is normal. */
+enum { PROFILE_NODES = 32 };
+
+typedef struct {
+  float level[PROFILE_NODES], prior_mean[PROFILE_NODES], prior_precision;
+  float centre[PROFILE_NODES], sd[PROFILE_NODES], log_likelihood[PROFILE_NODES];
+} rate_profile;
 
 /* Every cell of a small judge, a user at a time and `stride` apart. */
 enum { BY_REACH, BY_ACCURACY, BY_ACTIVITY, USER_SLOPES = 4 };
