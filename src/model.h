@@ -80,6 +80,9 @@ enum { MAX_COHORTS = 5, MAX_SCALARS = 16, PASSES = 2 };
  * one member. */
 typedef struct {
   cohort cohorts[MAX_COHORTS];
+  /* This many of the first have the same traits, and members that are
+   * independent given everything else. */
+  size_t independent_cohorts;
   size_t cohort_count, scalars[MAX_SCALARS], scalar_count;
   double (*prior)(void *work, const double *x, double *gradient);
   block_group passes[PASSES];

@@ -50,8 +50,9 @@ collective *collective_new(const model *target, double adapt_delta,
   *self = (collective){
       .chart = chart,
       .hmc = dense_hmc_new((dense_spec){
-          dim, chart_density, self,
-          target->collective->is_quick ? LONG_TURN : TURN, adapt_delta}),
+          dim, chart_independent_bands(chart), chart_band_dim(chart),
+          chart_density, self, target->collective->is_quick ? LONG_TURN : TURN,
+          adapt_delta}),
       .density = density,
       .context = context,
       .target = target,

@@ -9,9 +9,8 @@
 static const double MOST_STEPS_A_RADIAN = 4, REFUSAL_SHARE = 0.7;
 static const double FIRST_SCALE = 0.003, DIFFERENCE = 0.5;
 
-/* In the warm-up, the curvature is measured at this interval of moves. That
- * takes a gradient a coordinate, so with many it is done half as often. */
-enum { MEASURE_EVERY = 16, MANY_COORDINATES = 80 };
+/* In the warm-up, the curvature is measured at this interval of moves. */
+enum { MEASURE_EVERY = 16 };
 
 /* At this interval the steps are finer, for where the usual ones cannot go. */
 enum { FINE_EVERY = 7 };
@@ -65,20 +64,41 @@ static double advance(void *context, double size, bool is_last) {
   return evaluate(self);
 }
 
-/* By differences of the gradient along each axis. */
-static bool measure_curvature(dense_hmc *self, const double *x) {
+/* Steps along every `stride`th axis from `first` to `end - 1`, and leaves in
+ * `change` how fast the slope falls. */
+static double step_along(dense_hmc *self, const double *x, size_t first,
+                         size_t end, size_t stride) {
   const size_t dim = self->spec.dim;
+  copy_vector(self->position, x, dim);
+  for (size_t j = first; j < end; j += stride)
+    kernels()->add_scaled(self->position, DIFFERENCE, column(&self->axes, j),
+                          dim);
+  const double density = evaluate(self);
+  for (size_t i = 0; i < dim; i++)
+    self->change[i] = (self->held_slope[i] - self->slope[i]) / DIFFERENCE;
+  return density;
+}
+
+/* By differences of the gradient along each axis. The axes are triangular, so
+ * those of an independent block stay within it, and one gradient serves all the
+ * blocks. */
+static bool measure_curvature(dense_hmc *self, const double *x) {
+  const size_t dim = self->spec.dim, size = self->spec.block_size,
+               leading = self->spec.blocks * size;
+  const matrix *curvature = &self->curvature;
   copy_vector(self->position, x, dim);
   double sum = evaluate(self);
   copy_vector(self->held_slope, self->slope, dim);
-  for (size_t j = 0; j < dim && isfinite(sum) && !stop_requested(); j++) {
-    copy_vector(self->position, x, dim);
-    kernels()->add_scaled(self->position, DIFFERENCE, column(&self->axes, j),
-                          dim);
-    sum += evaluate(self);
-    for (size_t i = 0; i < dim; i++)
-      column(&self->curvature, j)[i] =
-          (self->held_slope[i] - self->slope[i]) / DIFFERENCE;
+  for (size_t j = 0; j < size && isfinite(sum) && !stop_requested(); j++) {
+    sum += step_along(self, x, j, leading, size);
+    for (size_t at = 0; at < leading; at += size)
+      copy_vector(column(curvature, at + j) + at, self->change + at, size);
+  }
+  for (size_t j = leading; j < dim && isfinite(sum) && !stop_requested(); j++) {
+    sum += step_along(self, x, j, j + 1, 1);
+    copy_vector(column(curvature, j), self->change, dim);
+    for (size_t i = 0; i < leading; i++)
+      column(curvature, i)[j] = self->change[i];
   }
   return isfinite(sum);
 }
@@ -119,8 +139,7 @@ void dense_hmc_start(dense_hmc *self, warmup_phase phase, const double *x) {
   const bool is_early = ++self->moves <= MEASURE_EVERY;
   if (phase.closes_window) self->measured /= 3;
   if (is_early) self->measured = 0;
-  const size_t interval = (size_t)(is_early ? 4 : MEASURE_EVERY) *
-                          (self->spec.dim > MANY_COORDINATES ? 2 : 1);
+  const size_t interval = is_early ? 4 : MEASURE_EVERY;
   if (phase.measuring && self->moves % interval == 0) update_metric(self, x);
   copy_vector(self->position, x, self->spec.dim);
   self->log_density = evaluate(self);

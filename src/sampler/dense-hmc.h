@@ -14,6 +14,8 @@ typedef double (*density_function)(void *context, const double *x,
 
 typedef struct {
   size_t dim;
+  /* Leading blocks of coordinates that are independent given all the rest. */
+  size_t blocks, block_size;
   density_function density;
   void *context;
   double turn; /* a trajectory's length */

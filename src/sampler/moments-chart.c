@@ -118,6 +118,17 @@ size_t chart_dim(const moments_chart *self) {
   return self->dim;
 }
 
+size_t chart_independent_bands(const moments_chart *self) {
+  size_t bands = 0;
+  for (size_t c = 0; c < self->spec->independent_cohorts; c++)
+    bands += self->spec->cohorts[c].bands;
+  return bands;
+}
+
+size_t chart_band_dim(const moments_chart *self) {
+  return self->spec->independent_cohorts > 0 ? moments_of(self->bands) : 0;
+}
+
 static void gather_trait(const band *own, size_t trait, const double *from,
                          double *to) {
   const size_t *at = coordinates_of(own, trait);

@@ -12,6 +12,10 @@ typedef struct moments_chart moments_chart;
 moments_chart *chart_new(const collective_spec *spec);
 size_t chart_dim(const moments_chart *self);
 
+/* How many bands the independent cohorts have, and how many moments one has. */
+size_t chart_independent_bands(const moments_chart *self);
+size_t chart_band_dim(const moments_chart *self);
+
 /* Sorts the members into bands as they stand at `x`. That changes the chart, so
  * it is for the first call and the warm-up alone. */
 void chart_choose_bands(moments_chart *self, const double *x);

@@ -130,6 +130,7 @@ static void add_scalars(const small_set *block, collective_spec *spec) {
 
 void find_cohorts(const judge *data, collective_spec *spec) {
   add_cohorts(data, USERS, 0, spec);
+  if (!data->spec.gap) spec->independent_cohorts = spec->cohort_count;
   add_cohorts(data, PROBLEMS, 0, spec);
   add_cohorts(data, PROBLEMS, 1, spec);
   for (size_t i = 0; i < data->population_count; i++)
