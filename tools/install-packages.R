@@ -31,8 +31,9 @@ is_root <- Sys.info()[["effective_user"]] == "root"
 debian_r <- startsWith(R.home(), "/usr/lib/R") && nzchar(Sys.which("apt-get"))
 if (length(still_missing()) > 0 && is_root && debian_r) {
   system2("apt-get", c("update", "-qq"))
-  offered <- system2("apt-cache", c("pkgnames", "r-cran-"), stdout = TRUE)
-  built <- intersect(paste0("r-cran-", tolower(still_missing())), offered)
+  offered <- system2("apt-cache", c("pkgnames", "r-"), stdout = TRUE)
+  names <- outer(c("r-cran-", "r-bioc-"), tolower(still_missing()), paste0)
+  built <- intersect(names, offered)
   system2(
     "apt-get",
     c("install -y -qq --no-install-recommends", built),

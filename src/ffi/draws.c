@@ -1,6 +1,6 @@
 #include "ffi/ffi.h"
+#include "math/sort.h"
 #include "math/vector.h"
-#include "posterior/sort.h"
 
 /* Some `columns` of the draws as a matrix, and only some `rows` if those are
  * given. */

@@ -135,10 +135,12 @@ static size_t draw_component(const rare_work *self, const component *components,
 
 /* Of the rare categories' thetas. */
 static double log_share(const rare_work *self, component own) {
-  double sum = -INFINITY;
+  double peak = -INFINITY, sum = 0;
   for (size_t r = 0; r < self->rare_count; r++)
-    sum = log_add(sum, own.state[self->rare[r]]);
-  return sum;
+    peak = fmax(peak, own.state[self->rare[r]]);
+  for (size_t r = 0; r < self->rare_count; r++)
+    sum += exp(own.state[self->rare[r]] - peak);
+  return peak + log(sum);
 }
 
 static void divide_share(const rare_work *self, component own, size_t k,

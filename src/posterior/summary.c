@@ -4,9 +4,9 @@
 
 #include "math/kernels.h"
 #include "math/scalar.h"
+#include "math/sort.h"
 #include "math/vector.h"
 #include "posterior/mixing.h"
-#include "posterior/sort.h"
 #include "runtime/host.h"
 
 /* An odd chain's middle draw is in neither half. */

@@ -1,9 +1,8 @@
 #include "sampler/moments-chart.h"
 
-#include <stdlib.h>
-
 #include "math/matrix.h"
 #include "math/scalar.h"
+#include "math/sort.h"
 #include "math/vector.h"
 #include "runtime/host.h"
 
@@ -13,16 +12,12 @@ typedef struct {
   matrix centred, residuals, pulls;
 } band;
 
-typedef struct {
-  double level;
-  size_t member;
-} ranked_member;
-
 struct moments_chart {
   const collective_spec *spec;
   band *bands;
   size_t band_count, dim;
-  ranked_member *ranked;
+  double *levels;
+  ranked *order, *spare;
 };
 
 /* A trait's moments are its mean, its log sd and then its slopes. */
@@ -61,10 +56,10 @@ static double standardise(double *centred, size_t count) {
 }
 
 static void read_covariate(const band *own, const double *covariate,
-                           const ranked_member *ranked) {
+                           const ranked *order) {
   double *values = column(&own->residuals, 0);
   for (size_t n = 0; n < own->members; n++)
-    values[n] = covariate[ranked[n].member];
+    values[n] = covariate[order[n].index];
   kernels()->centre(values, own->members);
   standardise(values, own->members);
   copy_vector(column(&own->centred, 0), values, own->members);
@@ -77,8 +72,13 @@ moments_chart *chart_new(const collective_spec *spec) {
     most = larger(most, spec->cohorts[c].members);
   }
   moments_chart *self = NEW(moments_chart, 1);
-  *self = (moments_chart){spec, NEW(band, bands), 0, spec->scalar_count,
-                          NEW(ranked_member, most)};
+  *self = (moments_chart){spec,
+                          NEW(band, bands),
+                          0,
+                          spec->scalar_count,
+                          NEW(double, most),
+                          NEW(ranked, most),
+                          NEW(ranked, most)};
   for (const cohort *group = spec->cohorts;
        group < spec->cohorts + spec->cohort_count; group++) {
     for (size_t b = 0; b < group->bands; b++) {
@@ -90,26 +90,20 @@ moments_chart *chart_new(const collective_spec *spec) {
   return self;
 }
 
-static int by_level(const void *a, const void *b) {
-  const double gap =
-      ((const ranked_member *)a)->level - ((const ranked_member *)b)->level;
-  return (gap > 0) - (gap < 0);
-}
-
 void chart_choose_bands(moments_chart *self, const double *x) {
   const band *own = self->bands;
   for (size_t c = 0; c < self->spec->cohort_count; c++) {
     const cohort *group = self->spec->cohorts + c;
-    ranked_member *next = self->ranked;
+    const ranked *next = self->order;
     for (size_t n = 0; n < group->members; n++)
-      next[n] = (ranked_member){x[group->coordinates[n]], n};
-    if (group->bands > 1) qsort(next, group->members, sizeof *next, by_level);
+      self->levels[n] = x[group->coordinates[n]];
+    sort_values(self->levels, group->members, self->order, self->spare);
     for (size_t b = 0; b < group->bands; b++, next += own++->members) {
       if (group->covariate) read_covariate(own, group->covariate, next);
       for (size_t i = 0; i < own->members * group->traits; i++)
         own->coordinates[i] =
             group->coordinates[i / own->members * group->members +
-                               next[i % own->members].member];
+                               next[i % own->members].index];
     }
   }
 }

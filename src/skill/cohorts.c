@@ -1,7 +1,6 @@
 #include "skill/cohorts.h"
 
-#include <stdlib.h>
-
+#include "math/sort.h"
 #include "runtime/host.h"
 
 enum { FEWEST_MEMBERS = 8 };
@@ -14,66 +13,47 @@ static const size_t MEMBERS_A_BAND[SIDES] = {150, 40},
  * repays its cost. */
 static const double UNEVEN = 0.5;
 
-typedef struct {
-  size_t member;
-  double records;
-} counted_member;
-
 static size_t coordinate(const judge *data, int side, size_t trait,
                          size_t member) {
   return data->coordinate_of[data->traits[side].at[trait] + member];
 }
 
-/* Whether the member's free traits are just those from `first` on. */
-static bool is_free_from(const judge *data, int side, size_t first,
-                         size_t member) {
+/* Whether the problem's free traits are just those from `first` on. */
+static bool is_free_from(const judge *data, size_t first, size_t problem) {
   bool holds = true;
-  for (size_t trait = 0; trait < data->traits[side].count; trait++)
-    holds &= (coordinate(data, side, trait, member) == NO_COORDINATE) ==
+  for (size_t trait = 0; trait < data->traits[PROBLEMS].count; trait++)
+    holds &= (coordinate(data, PROBLEMS, trait, problem) == NO_COORDINATE) ==
              (trait < first);
   return holds;
 }
 
-static int by_records(const void *a, const void *b) {
-  const counted_member *one = a, *other = b;
-  if (one->records != other->records)
-    return one->records < other->records ? -1 : 1;
-  return one->member < other->member ? -1 : 1;
-}
-
-/* Lists those that are free from `first` on, in rising order of records. */
-static size_t list_members(const judge *data, int side, size_t first,
-                           counted_member *listed) {
-  const judge_spec *spec = &data->spec;
+/* In rising order of their records. */
+static const ranked *users_by_records(const judge_spec *spec) {
+  const size_t users = spec->count[USERS];
+  double *records = NEW(double, users);
+  ranked *sorted = NEW(ranked, users);
   for (size_t cell = 0; cell < spec->cells; cell++)
-    listed[spec->member[side][cell]].records +=
-        spec->state[cell] != CELL_UNAVAILABLE;
-  size_t count = 0;
-  for (size_t i = 0; i < spec->count[side]; i++) {
-    if (is_free_from(data, side, first, i))
-      listed[count++] = (counted_member){i, listed[i].records};
-  }
-  qsort(listed, count, sizeof *listed, by_records);
-  return count;
+    records[spec->member[USERS][cell]] += spec->state[cell] != CELL_UNAVAILABLE;
+  sort_values(records, users, sorted, NEW(ranked, users));
+  return sorted;
 }
 
-static bool is_uneven(const counted_member *listed, size_t count) {
+static bool is_uneven(const ranked *listed, size_t count) {
   double sum = 0, squares = 0;
   for (size_t i = 0; i < count; i++) {
-    sum += listed[i].records;
-    squares += square(listed[i].records);
+    sum += listed[i].value;
+    squares += square(listed[i].value);
   }
   return (double)count * squares > (1 + square(UNEVEN)) * square(sum);
 }
 
 /* Lets users' skills tilt over time. NULL if all are at the same time. */
 static const double *periods_since_start(const judge_spec *spec,
-                                         const counted_member *listed,
-                                         size_t count) {
+                                         const ranked *listed, size_t count) {
   double *time = NEW(double, count);
   bool varies = false;
   for (size_t i = 0; i < count; i++) {
-    for (size_t n = listed[i].member; spec->gap[n] > 0; n--)
+    for (size_t n = listed[i].index; spec->gap[n] > 0; n--)
       time[i] += spec->gap[n];
     varies |= time[i] != time[0];
   }
@@ -89,12 +69,12 @@ static size_t trait_in_turn(const judge *data, int side, size_t turn) {
 }
 
 static cohort cohort_of(const judge *data, int side, size_t first,
-                        const counted_member *listed, size_t count) {
+                        const ranked *listed, size_t count) {
   const size_t traits = data->traits[side].count - first;
   size_t *at = NEW(size_t, count * traits);
   for (size_t i = 0; i < count * traits; i++)
     at[i] = coordinate(data, side, trait_in_turn(data, side, first + i / count),
-                       listed[i % count].member);
+                       listed[i % count].index);
   const double *time = side == USERS && data->spec.gap
                            ? periods_since_start(&data->spec, listed, count)
                            : NULL;
@@ -108,19 +88,30 @@ static cohort cohort_of(const judge *data, int side, size_t first,
 
 /* Users with few records follow the population's scalars, and those with many
  * stay where their records put them, so they are in separate cohorts. */
-static void add_cohorts(const judge *data, int side, size_t first,
-                        collective_spec *spec) {
-  counted_member *listed = NEW(counted_member, data->spec.count[side]);
-  const size_t count = list_members(data, side, first, listed);
+static void add_users(const judge *data, collective_spec *spec) {
+  const size_t count = data->spec.count[USERS];
   if (count < FEWEST_MEMBERS) return;
-  const size_t parts = side == USERS && is_uneven(listed, count)
-                           ? 1 + (size_t)(count >= 32) + (count >= 300)
-                           : 1;
+  const ranked *listed = users_by_records(&data->spec);
+  const size_t parts =
+      is_uneven(listed, count) ? 1 + (size_t)(count >= 32) + (count >= 300) : 1;
   for (size_t part = 0; part < parts; part++) {
     const size_t from = part * count / parts, end = (part + 1) * count / parts;
     spec->cohorts[spec->cohort_count++] =
-        cohort_of(data, side, first, listed + from, end - from);
+        cohort_of(data, USERS, 0, listed + from, end - from);
   }
+  if (!data->spec.gap) spec->independent_cohorts = parts;
+}
+
+static void add_problems(const judge *data, size_t first,
+                         collective_spec *spec) {
+  ranked *listed = NEW(ranked, data->spec.count[PROBLEMS]);
+  size_t count = 0;
+  for (size_t q = 0; q < data->spec.count[PROBLEMS]; q++) {
+    if (is_free_from(data, first, q)) listed[count++].index = (uint32_t)q;
+  }
+  if (count >= FEWEST_MEMBERS)
+    spec->cohorts[spec->cohort_count++] =
+        cohort_of(data, PROBLEMS, first, listed, count);
 }
 
 static void add_scalars(const small_set *block, collective_spec *spec) {
@@ -129,10 +120,9 @@ static void add_scalars(const small_set *block, collective_spec *spec) {
 }
 
 void find_cohorts(const judge *data, collective_spec *spec) {
-  add_cohorts(data, USERS, 0, spec);
-  if (!data->spec.gap) spec->independent_cohorts = spec->cohort_count;
-  add_cohorts(data, PROBLEMS, 0, spec);
-  add_cohorts(data, PROBLEMS, 1, spec);
+  add_users(data, spec);
+  add_problems(data, 0, spec);
+  add_problems(data, 1, spec);
   for (size_t i = 0; i < data->population_count; i++)
     add_scalars(data->populations + i, spec);
   add_scalars(&data->shared, spec);

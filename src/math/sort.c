@@ -1,4 +1,4 @@
-#include "posterior/sort.h"
+#include "math/sort.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#ifndef HMCFIT_POSTERIOR_SORT_H
-#define HMCFIT_POSTERIOR_SORT_H
+#ifndef HMCFIT_MATH_SORT_H
+#define HMCFIT_MATH_SORT_H
 
 #include <stddef.h>
 #include <stdint.h>
