@@ -6,6 +6,10 @@
 
 #include "math/simd.h"
 
+#if VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
 #if VECTOR_BYTES == 16
 #define IN_EACH_QUAD(a, b, c, d) a, b, c, d
 #elif VECTOR_BYTES == 32
@@ -33,23 +37,17 @@ INLINE four_floats load_quad(const float *records, size_t index) {
 
 /* Every fourth of the `listed` records. */
 INLINE floats load_quads(const float *records, const uint32_t *listed) {
+  const four_floats first = load_quad(records, listed[0]);
 #if VECTOR_BYTES == 16
-  return load_quad(records, *listed);
+  return first;
+#elif VECTOR_BYTES == 32
+  return _mm256_insertf128_ps(_mm256_castps128_ps256(first),
+                              load_quad(records, listed[4]), 1);
 #else
-  floats x;
-  __asm__("vinsertf128 $1, %2, %t1, %t0"
-          : "=x"(x)
-          : "x"(load_quad(records, listed[0])),
-            "xm"(load_quad(records, listed[4])));
-#if VECTOR_BYTES == 64
-  __asm__("vinsertf32x4 $2, %1, %0, %0"
-          : "+v"(x)
-          : "vm"(load_quad(records, listed[8])));
-  __asm__("vinsertf32x4 $3, %1, %0, %0"
-          : "+v"(x)
-          : "vm"(load_quad(records, listed[12])));
-#endif
-  return x;
+  floats x = _mm512_castps128_ps512(first);
+  x = _mm512_insertf32x4(x, load_quad(records, listed[4]), 1);
+  x = _mm512_insertf32x4(x, load_quad(records, listed[8]), 2);
+  return _mm512_insertf32x4(x, load_quad(records, listed[12]), 3);
 #endif
 }
 

@@ -37,6 +37,32 @@ test_that("density, gradient, log_lik() and predict() match plain R", {
   }
 })
 
+test_that("the density holds where levels are too far apart for odds", {
+  withr::local_seed(1)
+  for (size in list(c(19, 23), c(3, 600))) {
+    fit <- quick_default(option_judge(size[1], size[2], list(), 0.5, 0.15, 0.1))
+    plain <- plain_popularity_density(fit)
+    usual <- draw_as_list(fit, 5)
+    far <- usual
+    far$accuracy[2] <- usual$accuracy[2] - 70 * usual$sigma
+    for (values in list(far, replace(usual, "sigma", usual$sigma / 20))) {
+      points <- lapply(list(values, usual), unconstrain_pars, object = fit)
+      gain <- plain(points[[1]]) - plain(points[[2]])
+      some <- c(1:6, length(points[[1]]) - 0:13)
+      slope <- numeric_gradient(
+        function(x) plain(replace(points[[1]], some, x)),
+        points[[1]][some]
+      )
+      on_each_path({
+        found <- log_prob(fit, points[[1]]) - log_prob(fit, points[[2]])
+        expect_lt(abs(found - gain), 0.01 + 1e-6 * abs(gain))
+        found <- grad_log_prob(fit, points[[1]])[some]
+        expect_lt(relative_gap(found, slope), 1e-4)
+      })
+    }
+  }
+})
+
 test_that("predicted successes add up to those in the log", {
   withr::local_seed(1)
   judge <- judge_checks()$simulate_term(0, 40, 60)$judge
@@ -282,14 +308,13 @@ test_that("users with many rare unrated problems get NUTS's posterior", {
     sprintf("%s[%d]", rep(c("reach", "activity"), each = 4), 1:4),
     sprintf("%s[%d]", rep(c("d_true", "popularity"), each = 24), 131:154)
   )
-  draws <- lapply(c("auto", "nuts"), function(algorithm) {
-    fit <- unchecked(fit_skill(
-      judge,
-      algorithm = algorithm,
-      iter = 1300,
-      warmup = 300
-    ))
-    as.array(fit, pars)
-  })
-  expect_same_posterior(draws[[1]], draws[[2]])
+  run <- function(...) {
+    unchecked(fit_skill(judge, ..., iter = 1300, warmup = 300))
+  }
+  auto <- run()
+  # From its own start, NUTS may stick where all the rare solves are strays,
+  # some 100 below in log density.
+  starts <- lapply(1000 * 1:4, draw_as_list, fit = auto)
+  nuts <- run(algorithm = "nuts", init = starts)
+  expect_same_posterior(as.array(auto, pars), as.array(nuts, pars))
 })
