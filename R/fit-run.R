@@ -24,7 +24,7 @@ run_fit <- function(fit, settings, tidy = function(fit, spec) fit) {
     own <- tidy(with_run(fit, run, utils::modifyList(settings, lengths)), spec)
     own <- with_summaries(own, settings$cores)
     continues <- !settings$own_length &&
-      all(run$chains[, "can_continue"] == 1) &&
+      is_nearer_bound_if_doubled(run) &&
       gains_from_longer_run(own)
     if (!continues) {
       result <<- own
@@ -32,6 +32,11 @@ run_fit <- function(fit, settings, tidy = function(fit, spec) fit) {
     continues
   })
   warn_if_unconverged(result)
+}
+
+# A chain's effort is the share of the bound that it has used.
+is_nearer_bound_if_doubled <- function(run) {
+  mean(run$chains[, "effort"]) < sqrt(1 / 2)
 }
 
 with_run <- function(fit, run, settings) {

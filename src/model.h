@@ -121,7 +121,8 @@ typedef struct {
 
   /* Repeats, `sweeps` times, any update that leaves the posterior invariant. It
    * returns the new log density, or NaN if it does not know it. It may tune
-   * itself while `adapting`. */
+   * itself while `adapting`. After that it may leave `x` behind, if it knows
+   * the density and its `constrain` reads the point from `work`. */
   double (*exact_moves)(void *work, rng *random, bool adapting, size_t sweeps,
                         double *x);
   const block_group *groups;

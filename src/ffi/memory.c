@@ -24,7 +24,7 @@ static void check_size(double bytes) {
 
 void *call_alloc(size_t count, size_t size) {
   check_size((double)count * (double)size);
-  const size_t bytes = count * size + 2 * (size_t)CACHE_LINE;
+  const size_t bytes = count * size + 3 * (size_t)CACHE_LINE;
   char *block = R_alloc(bytes, 1);
   prefer_huge_pages(block, bytes);
   memset(block, 0, bytes);

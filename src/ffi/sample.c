@@ -61,7 +61,7 @@ enum {
   WARMUP_SECONDS,
   SAMPLING_SECONDS,
   SWEEPS,
-  CAN_CONTINUE,
+  EFFORT,
   BLOCK_DIVERGENCE,
   CHAIN_FACTS
 };
@@ -76,7 +76,7 @@ static SEXP new_result(const model *target, const sampler_settings *settings,
   static const char *const facts[] = {[WARMUP_SECONDS] = "warmup",
                                       [SAMPLING_SECONDS] = "sample",
                                       [SWEEPS] = "sweeps",
-                                      [CAN_CONTINUE] = "can_continue",
+                                      [EFFORT] = "effort",
                                       [BLOCK_DIVERGENCE] = "block_divergence"};
   const char *names[] = {[DRAWS] = "draws",
                          [STATS] = "stats",
@@ -120,7 +120,7 @@ static void pack_chains(SEXP result, chain *const *chains, const int *ids,
         [SAMPLING_SECONDS] = own->sampling_seconds,
         [SWEEPS] =
             own->settings->algorithm == AUTO ? (double)own->sweeps : NA_REAL,
-        [CAN_CONTINUE] = chain_can_continue(own),
+        [EFFORT] = chain_effort(own),
         [BLOCK_DIVERGENCE] =
             own->blocks ? blocks_worst_divergence(own->blocks) : NA_REAL};
     for (size_t i = 0; i < CHAIN_FACTS; i++)

@@ -3,7 +3,7 @@
 
 #include "math/kernel-tiles.h"
 #include "math/kernel-vectors.h"
-#include "math/simd-logs.h"
+#include "math/simd-gamma.h"
 
 KERNEL void take_logs(double *x, size_t count, double floor) {
   for (size_t i = 0; i < count; i += DOUBLES) {
@@ -12,34 +12,14 @@ KERNEL void take_logs(double *x, size_t count, double floor) {
   }
 }
 
-/* Stirling's series, at eight more than x. */
 KERNEL void take_log_gammas(double *x, size_t count) {
-  for (size_t i = 0; i < count; i += DOUBLES) {
-    const doubles own = load_doubles(x + i), y = own + 8,
-                  ends = own * (own + 7);
-    const doubles rising = ends * (ends + 6) * ((ends + 10) * (ends + 12)),
-                  inverse = 1 / y, s = inverse * inverse;
-    const doubles series =
-        1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680)));
-    store_doubles(x + i, (y - 0.5) * wide_logarithm(y) - y +
-                             0.9189385332046727 + inverse * series -
-                             wide_logarithm(rising));
-  }
+  for (size_t i = 0; i < count; i += DOUBLES)
+    store_doubles(x + i, log_gammas(load_doubles(x + i), false));
 }
 
 KERNEL void take_digammas(double *x, size_t count) {
-  for (size_t i = 0; i < count; i += DOUBLES) {
-    const doubles own = load_doubles(x + i), y = own + 8,
-                  ends = own * (own + 7);
-    const doubles outer = ends * (ends + 6), inner = (ends + 10) * (ends + 12),
-                  inverse = 1 / y, s = inverse * inverse;
-    const doubles series =
-        1.0 / 12 - s * (1.0 / 120 - s * (1.0 / 252 - s * (1.0 / 240)));
-    const doubles steps = (2 * own + 7) *
-                          ((2 * ends + 6) * inner + (2 * ends + 22) * outer) /
-                          (outer * inner);
-    store_doubles(x + i, wide_logarithm(y) - inverse / 2 - s * series - steps);
-  }
+  for (size_t i = 0; i < count; i += DOUBLES)
+    store_doubles(x + i, digammas(load_doubles(x + i)));
 }
 
 KERNEL void exponentiate(double *x, size_t count) {

@@ -74,6 +74,13 @@ INLINE doubles load_widened(const float *from) {
   return CONVERT_LANES(x, doubles);
 }
 
+INLINE floats load_narrowed(const double *from) {
+  typedef double wide __attribute__((vector_size(2 * VECTOR_BYTES)));
+  wide x;
+  memcpy(&x, from, sizeof x);
+  return CONVERT_LANES(x, floats);
+}
+
 INLINE floats splat(float x) {
   return x - (floats){0};
 }

@@ -31,7 +31,7 @@ static bool lay_out(mixture_spec *spec) {
 }
 
 static size_t first_of(const mixture_spec *spec, size_t item) {
-  return (size_t)spec->facts[item];
+  return (size_t)(ptrdiff_t)spec->facts[item];
 }
 
 static size_t answers(const mixture_spec *spec, size_t item) {

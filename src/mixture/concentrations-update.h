@@ -6,6 +6,6 @@
 /* The Dirichlet-multinomial's `fit` and `reflect`. The second leaves out phi's
  * own update, which costs more than all the rest. */
 void fit_concentrations(component self, rng *random);
-void update_alphas(component self, rng *random);
+void reflect_concentrations(component self, rng *random);
 
 #endif

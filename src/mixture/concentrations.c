@@ -1,6 +1,6 @@
 #include "mixture/concentrations.h"
 
-#include "math/vector.h"
+#include "mixture/kernels.h"
 
 double *find_alphas(component self) {
   const size_t count = categories(self.spec);
@@ -11,32 +11,31 @@ double *find_alphas(component self) {
   return alpha;
 }
 
-const double *feature_differences(component self, const double *alpha,
-                                  size_t first,
-                                  void (*take)(double *x, size_t count)) {
-  const mixture_spec *spec = self.spec;
-  const size_t count = categories(spec), begin = first_of(spec, first);
-  const double *counts = counts_of(spec);
-  double *base = array_of(self, BASE), *out = array_of(self, ARRAYS);
-  for (size_t j = first; j <= count; j++) {
-    const size_t at = first_of(spec, j);
-    base[j - first] = alpha[j];
-    kernels()->add_constant(out + at, counts + at, alpha[j], 1,
-                            features_of(spec, j));
-  }
-  take(base, count + 1 - first);
-  take(out + begin, spec->features - 1 - begin);
-  for (size_t j = first; j <= count; j++) {
-    double *own = out + first_of(spec, j);
-    kernels()->add_constant(own, own, -base[j - first], j < count ? 1 : -1,
-                            features_of(spec, j));
-  }
-  return out;
+void want_all(component self, bool is_wanted) {
+  double *wanted = array_of(self, WANTED);
+  for (size_t j = 0; j <= categories(self.spec); j++) wanted[j] = is_wanted;
 }
 
-void set_rising_logs(component self, size_t first) {
-  const size_t begin = first_of(self.spec, first);
-  copy_vector(self.coefficients + begin,
-              rising_logs(self, find_alphas(self), first) + begin,
-              self.spec->features - 1 - begin);
+void feature_differences(component self, const double *alpha, bool is_slope,
+                         double *out) {
+  const mixture_spec *spec = self.spec;
+  const mixture_kernel_table *own = mixture_kernels();
+  const size_t count = categories(spec);
+  const double *wanted = array_of(self, WANTED);
+  double *base = array_of(self, BASE);
+  for (size_t j = 0; j <= count; j++) base[j] = wanted[j] == 0 ? 1 : alpha[j];
+  (is_slope ? kernels()->take_digammas : kernels()->take_log_gammas)(base,
+                                                                     count + 1);
+  for (size_t j = 0; j <= count; j++) {
+    if (wanted[j] == 0) continue;
+    const size_t at = first_of(spec, j);
+    own->rising_terms(&(rising_run){counts_of(spec) + at, features_of(spec, j),
+                                    alpha[j], base[j], j < count ? 1 : -1},
+                      is_slope, out + at);
+  }
+}
+
+void set_rising_logs(component self) {
+  want_all(self, true);
+  rising_logs(self, find_alphas(self), self.coefficients);
 }

@@ -8,7 +8,7 @@
 /* A Dirichlet-multinomial component, with concentrations alpha = phi theta. A
  * feature is one count above zero, in one category or in a row's total. The
  * facts are where each category's features start, then the totals', then their
- * end, and then each feature's count. */
+ * end, and then each feature's count, which rise within a category. */
 
 /* Category number `categories` stands for the rows' totals. */
 static inline size_t categories(const mixture_spec *spec) {
@@ -20,6 +20,7 @@ static inline size_t categories(const mixture_spec *spec) {
 enum {
   TABLES = 1,
   ALPHA,
+  WANTED, /* 1 for each category that is being worked on, and otherwise 0 */
   BASE,
   LOG_TRIAL,
   TRIAL,
@@ -36,7 +37,7 @@ static inline double *array_of(component self, size_t which) {
 }
 
 static inline size_t first_of(const mixture_spec *spec, size_t j) {
-  return (size_t)spec->facts[j];
+  return (size_t)(ptrdiff_t)spec->facts[j];
 }
 
 static inline size_t features_of(const mixture_spec *spec, size_t j) {
@@ -59,19 +60,23 @@ static inline simplex theta_of(component self) {
 /* Sets the ALPHA array, whose last entry is phi. */
 double *find_alphas(component self);
 
-/* f(alpha + count) - f(alpha) for each feature of the categories from `first`
- * on, which for the totals is taken away. They last until the next call. */
-const double *feature_differences(component self, const double *alpha,
-                                  size_t first,
-                                  void (*take)(double *x, size_t count));
+/* Makes every category WANTED, and the totals, or none. */
+void want_all(component self, bool is_wanted);
 
-/* Each feature's coefficient: the log of alpha (alpha + 1) ... (alpha + count -
- * 1). */
-static inline const double *rising_logs(component self, const double *alpha,
-                                        size_t first) {
-  return feature_differences(self, alpha, first, kernels()->take_log_gammas);
+/* Writes f(alpha + count) - f(alpha) for each feature of the WANTED categories,
+ * which for the totals is taken away. f is the log of the gamma function, or
+ * its slope. */
+void feature_differences(component self, const double *alpha, bool is_slope,
+                         double *out);
+
+/* Those features' coefficients: the log of alpha (alpha + 1) ... (alpha + count
+ * - 1). */
+static inline void rising_logs(component self, const double *alpha,
+                               double *out) {
+  feature_differences(self, alpha, false, out);
 }
 
-void set_rising_logs(component self, size_t first);
+/* Sets all of the coefficients from the state. */
+void set_rising_logs(component self);
 
 #endif

@@ -25,7 +25,7 @@ static void read_coordinates(component self, const double *x) {
   const size_t count = categories(self.spec);
   simplex_read_coordinates(theta_of(self), x);
   self.state[count] = x[count - 1];
-  set_rising_logs(self, 0);
+  set_rising_logs(self);
 }
 
 static void write_coordinates(component self, double *x) {
@@ -37,7 +37,7 @@ static void write_coordinates(component self, double *x) {
 static void read_values(component self, const double *values) {
   for (size_t j = 0; j < self.spec->size; j++)
     self.state[j] = log(fmax(values[j], DBL_MIN));
-  set_rising_logs(self, 0);
+  set_rising_logs(self);
 }
 
 static void write_values(component self, double *values) {
@@ -61,9 +61,10 @@ static double log_prior(component self) {
 
 static void write_gradient(component self, const double *x, double *gradient) {
   const size_t count = categories(self.spec);
-  const double *alpha = array_of(self, ALPHA),
-               *slopes = feature_differences(self, alpha, 0,
-                                             kernels()->take_digammas);
+  const double *alpha = array_of(self, ALPHA);
+  double *slopes = array_of(self, ARRAYS);
+  want_all(self, true);
+  feature_differences(self, alpha, true, slopes);
   double sum = log_phi_prior_slope(self.state[count]);
   for (size_t j = 0; j <= count; j++) {
     const size_t first = first_of(self.spec, j);
@@ -87,7 +88,7 @@ const mixture_family dirichlet_multinomial_family = {
     .log_prior = log_prior,
     .write_gradient = write_gradient,
     .fit = fit_concentrations,
-    .reflect = update_alphas,
+    .reflect = reflect_concentrations,
     .new_collapsed = rare_categories_new,
     .move_collapsed = move_with_rare_categories,
     .feature_work = 40};

@@ -15,9 +15,9 @@ struct allocation {
   size_t *row, *component;    /* of each; one past the last means none yet */
   size_t *chosen, *movers;
   double *counts; /* for every other row, how many are in each component */
-  matrix totals;
   void *collapsed;
   component *components;
+  bool has_repeats;
 };
 
 allocation *allocation_new(const mixture_rows *data) {
@@ -33,46 +33,60 @@ allocation *allocation_new(const mixture_rows *data) {
                        NEW(size_t, singles),
                        NEW(size_t, singles + 1),
                        NEW(double, (spec->rows - rows) * spec->components),
-                       matrix_new(spec->features, spec->components + 1),
                        NULL,
-                       NEW(component, spec->components)};
+                       NEW(component, spec->components),
+                       rows < spec->rows};
   for (size_t n = 0, next = 0; n < rows; n++) {
     for (size_t left = (size_t)data->weight[n]; left > 0; left--)
       self->row[next++] = n;
   }
-  for (size_t i = 0; i < singles; i++) self->component[i] = spec->components;
   if (spec->family->new_collapsed)
     self->collapsed = spec->family->new_collapsed(spec, self->row, singles);
   return self;
 }
 
-static void move_row(const allocation *self, const mixture_rows *data,
-                     size_t row, size_t k, double times) {
-  add_row(data, row, times, column(&self->totals, k));
+static void move_row(const mixture_view *view, size_t row, size_t k,
+                     double times) {
+  add_row(view->data, row, times, column(&view->totals, k));
 }
 
-/* Choosing is kept free of branches, which would be mispredicted. Each half of
- * a random word is fine enough for a choice. */
-static void choose_singles(const allocation *self, const matrix *shares,
-                           rng *random) {
-  const size_t last = shares->columns - 1, stride = shares->stride,
-               singles = self->singles;
-  const size_t *restrict row = self->row;
+void allocation_clear(allocation *self, const mixture_view *view) {
+  const mixture_spec *spec = &view->data->spec;
+  matrix_zero(&view->totals);
+  zero_vector(self->counts, (spec->rows - self->light_rows) * spec->components);
+  for (size_t i = 0; i < self->singles; i++)
+    self->component[i] = spec->components;
+}
+
+/* Choosing is kept free of branches, which would be mispredicted. Half of a
+ * random word is fine enough for a choice. */
+static inline size_t choose(const double *shares, size_t stride, size_t count,
+                            size_t held, uint32_t bits, const bool reflects) {
+  double left = bits * 0x1p-32 + 0x1p-33;
+  if (reflects) {
+    left *= shares[held * stride];
+    for (size_t k = 1; k < count; k++)
+      left += (double)(int)(k > held) * shares[k * stride];
+  }
+  size_t passed = 0;
+  for (size_t k = 0; k + 1 < count; k++)
+    passed += (left -= shares[k * stride]) > 0;
+  return passed;
+}
+
+static inline void choose_singles(const allocation *self, const matrix *shares,
+                                  rng *random, const size_t count,
+                                  const bool reflects) {
+  const size_t stride = shares->stride, singles = self->singles;
+  const size_t *restrict row = self->row, *restrict held = self->component;
   size_t *restrict chosen = self->chosen;
   rng local = *random;
   for (size_t i = 0; i < singles; i += 2) {
     const uint64_t bits = rng_bits(&local);
-    const double *one = shares->values + row[i],
-                 *other = shares->values + row[i + 1];
-    double left[] = {(uint32_t)bits * 0x1p-32 + 0x1p-33,
-                     (uint32_t)(bits >> 32U) * 0x1p-32 + 0x1p-33};
-    size_t passed[] = {0, 0};
-    for (size_t k = 0; k < last; k++) {
-      passed[0] += (left[0] -= one[k * stride]) > 0;
-      passed[1] += (left[1] -= other[k * stride]) > 0;
-    }
-    chosen[i] = passed[0];
-    chosen[i + 1] = passed[1];
+    chosen[i] = choose(shares->values + row[i], stride, count, held[i],
+                       (uint32_t)bits, reflects);
+    chosen[i + 1] = choose(shares->values + row[i + 1], stride, count,
+                           held[i + 1], (uint32_t)(bits >> 32U), reflects);
   }
   *random = local;
 }
@@ -87,7 +101,7 @@ static void allocate_repeats(const allocation *self, const mixture_view *view,
     const bool takes_rest = k + 1 == components || share >= mass;
     const double count =
         takes_rest ? left : rng_binomial(random, left, share / mass);
-    if (count != counts[k]) move_row(self, view->data, n, k, count - counts[k]);
+    if (count != counts[k]) move_row(view, n, k, count - counts[k]);
     counts[k] = count;
     left -= count;
     mass -= share;
@@ -103,24 +117,35 @@ static void move_chosen(const allocation *self, const mixture_view *view) {
     moved += chosen[i] != held[i];
   }
   for (const size_t *i = movers; i < movers + moved; i++) {
-    move_row(self, view->data, self->row[*i], held[*i], -1);
-    move_row(self, view->data, self->row[*i], held[*i] = chosen[*i], 1);
+    if (held[*i] < view->totals.columns)
+      move_row(view, self->row[*i], held[*i], -1);
+    move_row(view, self->row[*i], held[*i] = chosen[*i], 1);
   }
   const matrix *totals = &view->totals;
   for (size_t k = 0; k < totals->columns; k++) {
-    double *own = column(&self->totals, k);
+    double *own = column(totals, k);
     /* An emptied total of exposures may keep some rounding. */
     if (own[totals->rows - 1] == 0) zero_vector(own, totals->rows);
   }
-  copy_vector(totals->values, self->totals.values,
-              totals->stride * totals->columns);
 }
 
-void allocate_rows(allocation *self, const mixture_view *view, rng *random) {
-  choose_singles(self, &view->responsibilities, random);
+void allocate_rows(allocation *self, const mixture_view *view, bool reflects,
+                   rng *random) {
+  const matrix *shares = &view->responsibilities;
+  if (!reflects) {
+    choose_singles(self, shares, random, shares->columns, false);
+  } else if (shares->columns == 2) {
+    choose_singles(self, shares, random, 2, true);
+  } else {
+    choose_singles(self, shares, random, shares->columns, true);
+  }
   for (size_t n = self->light_rows; n < view->responsibilities.rows; n++)
     allocate_repeats(self, view, n, random);
   move_chosen(self, view);
+}
+
+bool is_collapsed(const allocation *self) {
+  return self->collapsed && !self->has_repeats;
 }
 
 void allocate_collapsed(allocation *self, const mixture_view *view,

@@ -8,13 +8,22 @@ typedef struct allocation allocation;
 
 allocation *allocation_new(const mixture_rows *data);
 
-/* Draws the allocation from the view's responsibilities, and sets its totals to
- * match. */
-void allocate_rows(allocation *self, const mixture_view *view, rng *random);
+/* Takes every observation out, and zeroes the view's totals. */
+void allocation_clear(allocation *self, const mixture_view *view);
+
+/* Draws the allocation from the view's responsibilities, and corrects its
+ * totals to match. If it `reflects`, an observation's quantile among the
+ * components goes to the opposite one, which moves it as often as its chances
+ * allow. */
+void allocate_rows(allocation *self, const mixture_view *view, bool reflects,
+                   rng *random);
 
 /* Moves on from that by any collapsed move that the family has, which leaves
  * the responsibilities out of date. */
 void allocate_collapsed(allocation *self, const mixture_view *view,
                         rng *random);
+
+/* Whether there is such a move, and it takes every observation. */
+bool is_collapsed(const allocation *self);
 
 #endif

@@ -7,15 +7,26 @@
 
 enum { ROW_GROUP = 16, SIDE_BY_SIDE = 4 };
 
-/* Of weights, and of their products with log(x) and with 1 / x, for x of 1 or
- * more. */
+/* Of counts in the Chinese restaurant process: how many are above zero, their
+ * expected number of tables, and its slope by the concentration. */
 typedef struct {
-  double weights, logs, inverses;
-} weighted_sums;
+  double cells, tables, growth;
+} seating;
+
+/* `counts` are in rising order, and `base` is f(alpha). */
+typedef struct {
+  const double *counts;
+  size_t count;
+  double alpha, base, sign;
+} rising_run;
 
 typedef struct {
-  weighted_sums (*sum_ratios)(const double *weight, const double *x,
-                              size_t count);
+  /* It may read two vectors past the ends. */
+  seating (*rough_seating)(const double *weight, const double *counts,
+                           size_t count, double alpha);
+  /* out = sign (f(alpha + counts) - base), where f is the log of the gamma
+   * function, or its slope. */
+  void (*rising_terms)(const rising_run *run, bool is_slope, double *out);
   /* Each row's sum of the coefficients that it lists, from its `start` to the
    * next row's. `scratch` holds SIDE_BY_SIDE columns of those. */
   void (*score_lists)(const size_t *start, const uint32_t *listed,

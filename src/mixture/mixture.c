@@ -9,7 +9,13 @@
 /* The search for a start reads about this many rows a component. */
 enum { SEARCH_ROWS = 500 };
 
-enum { FRESH_EVERY = 8 };
+/* Reflections alone would keep their distance from the centre, so a fresh sweep
+ * follows this many, and ends each draw. */
+enum { REFLECTIONS = 7 };
+
+/* With a collapsed move and this many coefficients, a fresh sweep costs several
+ * others, and so is rarer, and need not end a draw. */
+enum { MANY_COEFFICIENTS = 4000, LONGER_REFLECTIONS = 15 };
 
 typedef struct {
   const mixture_rows *all, *some;
@@ -21,6 +27,9 @@ typedef struct {
   double *sums;
   allocation *allocation;
   bool allocated; /* for the point that the last exact move left */
+  bool is_stale;  /* of the responsibilities */
+  bool fresh_is_dear;
+  size_t reflections; /* since the last fresh sweep */
 } mixture_work;
 
 static void *new_work(const void *shared) {
@@ -32,6 +41,8 @@ static void *new_work(const void *shared) {
                          .modes = modes_new(data->some),
                          .sums = NEW(double, padded(spec->features)),
                          .allocation = allocation_new(data->all)};
+  self->fresh_is_dear = is_collapsed(self->allocation) &&
+                        spec->features * spec->components > MANY_COEFFICIENTS;
   return self;
 }
 
@@ -73,31 +84,49 @@ static double log_jacobian(void *work, const double *x, double *gradient) {
                                   gradient);
 }
 
-static void reallocate(mixture_work *self, bool may_jump, rng *random) {
+static void fresh_sweep(mixture_work *self, rng *random) {
+  allocate_collapsed(self->allocation, &self->view, random);
+  fit_components(&self->view, random);
   find_responsibilities(&self->view);
-  if (may_jump) modes_jump(self->modes, &self->view, random);
-  allocate_rows(self->allocation, &self->view, random);
-  self->allocated = true;
+  modes_jump(self->modes, &self->view, random);
+  allocate_rows(self->allocation, &self->view, false, random);
+  self->is_stale = false;
+  self->reflections = 0;
+}
+
+/* With both halves reflected, the chain keeps going the way that it was, so a
+ * second move of the allocation would only slow it. */
+static void reflected_sweep(mixture_work *self, rng *random) {
+  reflect_components(&self->view, random);
+  allocate_collapsed(self->allocation, &self->view, random);
+  self->reflections++;
+  self->is_stale = is_collapsed(self->allocation);
+  if (self->is_stale) return;
+  find_responsibilities(&self->view);
+  allocate_rows(self->allocation, &self->view, true, random);
 }
 
 /* Gibbs sampling: the allocation given the components, and the reverse. */
 static double exact_moves(void *work, rng *random, bool adapting, size_t sweeps,
                           double *x) {
-  (void)adapting;
   mixture_work *self = work;
   if (!self->allocated) {
     read_coordinates(&self->view, x);
-    reallocate(self, false, random);
+    allocation_clear(self->allocation, &self->view);
+    find_responsibilities(&self->view);
+    allocate_rows(self->allocation, &self->view, false, random);
+    self->allocated = true;
   }
   for (size_t left = sweeps; left > 0 && !stop_requested(); left--) {
-    /* Reflections alone would keep their distance from the centre. */
-    const bool fresh = left % FRESH_EVERY == 1;
-    allocate_collapsed(self->allocation, &self->view, random);
-    (fresh ? fit_components : reflect_components)(&self->view, random);
-    reallocate(self, fresh, random);
+    const bool is_fresh = self->fresh_is_dear
+                              ? self->reflections == LONGER_REFLECTIONS
+                              : left % (REFLECTIONS + 1) == 1;
+    (is_fresh ? fresh_sweep : reflected_sweep)(self, random);
   }
-  write_coordinates(&self->view, x);
-  return log_likelihood(&self->view) + log_prior(&self->view);
+  if (self->is_stale) find_responsibilities(&self->view);
+  const double density = log_likelihood(&self->view) + log_prior(&self->view);
+  if (adapting || isnan(density)) write_coordinates(&self->view, x);
+  return density;
 }
 
 model mixture_model(const mixture_spec *spec) {

@@ -23,24 +23,37 @@ typedef struct {
   size_t *cell_start, *common_start, *common; /* by observation */
   rare_cell *cells;
   matrix tables; /* rare categories by components, the prior's included */
-  double *sums, *log_mass, *weights; /* by component */
+  double *sums, *log_mass, *weights, *factors; /* by component */
 } rare_work;
 
 static size_t feature_at(const mixture_spec *spec, size_t row, size_t j) {
   return (size_t)spec->listed[j * spec->rows + row];
 }
 
-/* A category is rare if under half of the rows have it, and all of those can
- * move. */
+/* A row has about alpha log(count) tables past its first. Where those are many,
+ * they tie it to its component more than this move frees it. */
+static const double MOST_MEAN_LOG = 0.3;
+
+/* Under half of the rows have it, all of those can move, and few have much. */
+static bool is_rare(const mixture_spec *spec, size_t movable, size_t j) {
+  double rows = 0, logs = 0;
+  for (size_t n = 0; n < spec->rows; n++) {
+    const size_t feature = feature_at(spec, n, j);
+    if (feature == 0) continue;
+    if (n >= movable) return false;
+    rows++;
+    logs += log(counts_of(spec)[feature - 1]);
+  }
+  return 2 * rows < (double)spec->rows &&
+         logs < MOST_MEAN_LOG * (double)spec->rows;
+}
+
+/* Numbers the rare categories from 1, and returns how many there are. */
 static size_t find_rare(const mixture_spec *spec, size_t movable,
                         size_t *place) {
   size_t found = 0;
-  for (size_t j = 0; j <= categories(spec); j++) {
-    size_t rows = 0;
-    for (size_t n = 0; n < spec->rows; n++)
-      rows += feature_at(spec, n, j) ? (n < movable ? 1 : spec->rows) : 0;
-    place[j] = j < categories(spec) && 2 * rows < spec->rows ? ++found : 0;
-  }
+  for (size_t j = 0; j < categories(spec); j++)
+    place[j] = is_rare(spec, movable, j) ? ++found : 0;
   return found;
 }
 
@@ -66,6 +79,7 @@ void *rare_categories_new(const mixture_spec *spec, const size_t *row,
                       matrix_new(rare, spec->components),
                       NEW(double, spec->components),
                       NEW(double, spec->components),
+                      NEW(double, spec->components),
                       NEW(double, spec->components)};
   for (size_t i = 0, cells = 0, common = 0; i < count; i++) {
     for (size_t j = 0; j < spec->width; j++) {
@@ -86,7 +100,7 @@ void *rare_categories_new(const mixture_spec *spec, const size_t *row,
  * candidates are found by geometric skips at the last chance, and thinned. */
 static double draw_tables(double alpha, double count, rng *random) {
   double tables = 1, seated = 1;
-  while (seated < count && !stop_requested()) {
+  while (seated < count && !(tables > 1000 && stop_requested())) {
     const double from = seated, u = rng_uniform(random);
     if (u > alpha * (count - from) / from) break;
     seated += floor(-log1p(-u) / log1p(alpha / from));
@@ -104,42 +118,59 @@ static void add_tables(const rare_work *self, size_t i, size_t k, double sign) {
   }
 }
 
-static double log_weight(const rare_work *self, component own, size_t i,
+/* The chance of the observation's tables in component `k`, and of the rest of
+ * it. */
+static log_sum chance_in(const rare_work *self, component own, size_t i,
                          size_t k) {
   const double *tables = column(&self->tables, k);
-  double total = own.coefficients[self->spec->features - 1], seen = 0;
-  for (size_t c = self->common_start[i]; c < self->common_start[i + 1]; c++)
-    total += own.coefficients[self->common[c]];
-  log_sum chance = {0, 1};
-  for (size_t c = self->cell_start[i]; c < self->cell_start[i + 1]; c++) {
+  log_sum chance = {own.coefficients[self->spec->features - 1], 1};
+  double other = 0, seen = self->sums[k];
+  size_t c = self->common_start[i];
+  for (; c + 1 < self->common_start[i + 1]; c += 2) {
+    chance.logs += own.coefficients[self->common[c]];
+    other += own.coefficients[self->common[c + 1]];
+  }
+  chance.logs +=
+      other +
+      (c < self->common_start[i + 1] ? own.coefficients[self->common[c]] : 0);
+  for (c = self->cell_start[i]; c < self->cell_start[i + 1]; c++) {
     const rare_cell *cell = self->cells + c;
     for (size_t t = 0; t < (size_t)cell->tables; t++)
-      add_log(&chance,
-              (tables[cell->category] + (double)t) / (self->sums[k] + seen++));
+      add_log(&chance, (tables[cell->category] + (double)t) / seen++);
   }
-  return total + log_sum_value(chance) + seen * self->log_mass[k];
+  chance.logs += (seen - self->sums[k]) * self->log_mass[k];
+  return chance;
 }
 
 static size_t draw_component(const rare_work *self, const component *components,
-                             size_t i, rng *random) {
+                             size_t i, size_t held, rng *random) {
   const size_t count = self->spec->components;
-  double *weights = self->weights, peak = -INFINITY, sum = 0;
+  double *weights = self->weights, *factors = self->factors, peak = -INFINITY;
+  for (size_t k = 0; k < count; k++) {
+    const log_sum chance = chance_in(self, components[k], i, k);
+    weights[k] = chance.logs;
+    factors[k] = chance.product;
+    peak = chance.logs > peak ? chance.logs : peak;
+  }
   for (size_t k = 0; k < count; k++)
-    peak = fmax(peak, weights[k] = log_weight(self, components[k], i, k));
-  for (size_t k = 0; k < count; k++) sum += weights[k] = exp(weights[k] - peak);
+    weights[k] = factors[k] * exp(weights[k] - peak);
+  double left = rng_uniform(random) * weights[held];
+  for (size_t k = held + 1; k < count; k++) left += weights[k];
   size_t k = 0;
-  for (sum *= rng_uniform(random); k + 1 < count && (sum -= weights[k]) > 0;)
-    k++;
+  while (k + 1 < count && (left -= weights[k]) > 0) k++;
   return k;
 }
 
 /* Of the rare categories' thetas. */
 static double log_share(const rare_work *self, component own) {
-  double peak = -INFINITY, sum = 0;
-  for (size_t r = 0; r < self->rare_count; r++)
-    peak = fmax(peak, own.state[self->rare[r]]);
-  for (size_t r = 0; r < self->rare_count; r++)
-    sum += exp(own.state[self->rare[r]] - peak);
+  double peak = -INFINITY, sum = 0, *shares = array_of(own, SPARE);
+  for (size_t r = 0; r < self->rare_count; r++) {
+    shares[r] = own.state[self->rare[r]];
+    peak = shares[r] > peak ? shares[r] : peak;
+  }
+  kernels()->add_constant(shares, shares, -peak, 1, self->rare_count);
+  kernels()->exponentiate(shares, self->rare_count);
+  for (size_t r = 0; r < self->rare_count; r++) sum += shares[r];
   return peak + log(sum);
 }
 
@@ -150,9 +181,12 @@ static void divide_share(const rare_work *self, component own, size_t k,
         rng_log_gamma(random, column(&self->tables, k)[r]);
   const double change = self->log_mass[k] - own.state[categories(self->spec)] -
                         log_share(self, own);
-  for (size_t r = 0; r < self->rare_count; r++)
+  want_all(own, false);
+  for (size_t r = 0; r < self->rare_count; r++) {
     own.state[self->rare[r]] += change;
-  set_rising_logs(own, 0);
+    array_of(own, WANTED)[self->rare[r]] = 1;
+  }
+  rising_logs(own, find_alphas(own), own.coefficients);
 }
 
 void move_with_rare_categories(void *work, const component *components,
@@ -178,7 +212,7 @@ void move_with_rare_categories(void *work, const component *components,
 
   for (size_t i = 0; i < self->observations && !stop_requested(); i++) {
     add_tables(self, i, chosen[i], -1);
-    chosen[i] = draw_component(self, components, i, random);
+    chosen[i] = draw_component(self, components, i, chosen[i], random);
     add_tables(self, i, chosen[i], 1);
   }
   for (size_t k = 0; k < spec->components; k++)

@@ -9,8 +9,8 @@
  * use them. */
 
 /* Zeroed memory that lives until the call ends, however it ends, so nothing is
- * ever freed by hand. It starts on a cache line and may be used one vector past
- * its end. */
+ * ever freed by hand. It starts on a cache line and may be used two vectors
+ * past its end. */
 void *call_alloc(size_t count, size_t size);
 
 #define NEW(type, count) ((type *)call_alloc((count), sizeof(type)))

@@ -201,7 +201,8 @@ void chain_run(chain *self) {
   team_dismiss(self->team);
 }
 
-bool chain_can_continue(const chain *self) {
-  return self->draws.rows_done % 2 == 0 &&
-         2 * self->thin * self->sweeps <= most_sweeps(self->target);
+double chain_effort(const chain *self) {
+  if (self->draws.rows_done % 2 == 1) return INFINITY;
+  return (double)(self->thin * self->sweeps) /
+         (double)most_sweeps(self->target);
 }

@@ -51,8 +51,9 @@ size_t useful_threads(const model *target, const sampler_settings *settings,
  * as long again, and keeps every other draw of the whole. */
 void chain_run(chain *self);
 
-/* Whether another call would stay within the bound on work. */
-bool chain_can_continue(const chain *self);
+/* The share of the bound on work that it has used; infinite if it cannot be
+ * continued. */
+double chain_effort(const chain *self);
 
 /* How many of `iterations` are kept. */
 static inline size_t thinned(size_t iterations, size_t thin) {
