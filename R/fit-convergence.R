@@ -81,7 +81,7 @@ trajectory_checks <- function(fit) {
   energy <- sampling_stat(fit, "energy__")
   depth <- sampling_stat(fit, "treedepth__")
   list(
-    divergences = sum(sampling_stat(fit, "divergent__")),
+    divergences = sum(sampling_stat(fit, "divergent__") > 0),
     block_divergence = max(fit$sampler$block_divergence),
     saturated = sum(depth >= fit$sampler$max_treedepth),
     bfmi = if (anyNA(energy)) {

@@ -19,14 +19,10 @@ outline <- function(x) {
   } else if (!is.atomic(x) && !is.null(x)) {
     typeof(x) %in% c("language", "closure", "builtin", "special")
   } else if (length(x) > 1) {
-    ends <- if (is.numeric(x) && !is.object(x) && length(x) <= 1e5) range(x)
-    list(
-      typeof(x),
-      length(x),
-      dim(x),
-      oldClass(x),
-      if (anyNA(ends)) sum(is.na(x)) else ends
-    )
+    extent <- if (is.numeric(x) && !is.object(x) && length(x) <= 1e5) {
+      if (anyNA(x)) sum(is.na(x)) else c(min(x), max(x))
+    }
+    list(typeof(x), length(x), dim(x), oldClass(x), extent)
   } else {
     x
   }

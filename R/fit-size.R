@@ -42,20 +42,21 @@ check_draws_size <- function(fit, settings) {
   sorting <- 100 * draws * min(settings$cores, 8)
   fixed <- 8 * (length(stat_names) + 1) * stat_rows + sorting
   bytes <- each * (sum(sizes) + 1) + fixed
-  thin <- format(
-    ceiling(settings$thin * bytes / memory_limit()),
-    scientific = FALSE
-  )
-  vectors <- lengths(dims) > 0
-  room <- (memory_limit() - fixed) / each - sum(!vectors) - 1
-  pars <- names(sizes)[vectors][cumsum(sizes[vectors]) <= room]
-  if (can_drop(fit) && length(pars) > 0) {
-    thin <- paste0(thin, "} or {.code pars = ", deparse(pars))
-  }
-  check_memory(
-    bytes,
+  # A large enough `thin`, or a short enough `pars`.
+  remedy <- function() {
+    thin <- format(
+      ceiling(settings$thin * bytes / memory_limit()),
+      scientific = FALSE
+    )
+    vectors <- lengths(dims) > 0
+    room <- (memory_limit() - fixed) / each - sum(!vectors) - 1
+    pars <- names(sizes)[vectors][cumsum(sizes[vectors]) <= room]
+    if (can_drop(fit) && length(pars) > 0) {
+      thin <- paste0(thin, "} or {.code pars = ", deparse(pars))
+    }
     paste0("Keep fewer draws, with {.code thin = ", thin, "}.")
-  )
+  }
+  check_memory(bytes, remedy())
 }
 
 check_complete <- function(fit) {

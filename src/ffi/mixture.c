@@ -1,5 +1,6 @@
 #include "mixture/mixture.h"
 #include "ffi/ffi.h"
+#include "math/vector.h"
 #include "mixture/families.h"
 #include "mixture/labels.h"
 
@@ -29,8 +30,12 @@ static mixture_spec unpack_spec(SEXP list) {
                   : real_field(list, "best", spec.rows);
   if (!Rf_isNull(field(list, "guess")))
     spec.guess = real_field(list, "guess", spec.features * spec.components);
-  spec.facts =
-      spec.fact_count ? real_field(list, "facts", spec.fact_count) : NULL;
+  /* Kernels read past the end of these. */
+  double *facts = NEW(double, spec.fact_count);
+  if (spec.fact_count > 0)
+    copy_vector(facts, real_field(list, "facts", spec.fact_count),
+                spec.fact_count);
+  spec.facts = facts;
   spec.prior = real_field(list, "prior", spec.prior_size);
   require(spec.family && spec.components > 0 && spec.family->lay_out(&spec),
           "data");

@@ -8,9 +8,15 @@
 
 typedef uint64_t wide_bits __attribute__((vector_size(VECTOR_BYTES)));
 
+/* It is b if either is NaN. */
 INLINE doubles larger_of(doubles a, doubles b) {
+#if VECTOR_BYTES > 16
+  __asm__("vmaxpd %2, %1, %0" : "=v"(a) : "v"(a), "v"(b));
+  return a;
+#else
   const wide_bits first = (wide_bits)(a > b);
   return (doubles)((first & (wide_bits)a) | (~first & (wide_bits)b));
+#endif
 }
 
 /* For x <= 300. It stops at exp(-300), so that products stay normal numbers. */

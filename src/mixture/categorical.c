@@ -9,7 +9,6 @@
 #include "math/matrix.h"
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "mixture/dirichlets.h"
 #include "mixture/families.h"
 #include "mixture/simplex.h"
 
@@ -24,7 +23,7 @@ static bool lay_out(mixture_spec *spec) {
   }
   spec->size = spec->features - 1;
   spec->dim = spec->size - items(spec);
-  spec->state_size = dirichlets_room(spec->size);
+  spec->state_size = padded(spec->size);
   add_parameter(&spec->parameters,
                 (parameter){"theta", 2, {spec->components, spec->size}});
   return spec->prior_size == spec->size;
@@ -102,19 +101,10 @@ static void write_gradient(component self, const double *x, double *gradient) {
                            gradient + place_of(self.spec, i));
 }
 
-static dirichlets posterior_of(component self) {
-  const mixture_spec *spec = self.spec;
-  kernels()->multiply(self.state, 1, self.totals, NULL, spec->size);
-  kernels()->add_scaled(self.state, 1, spec->prior, spec->size);
-  return (dirichlets){items(spec), spec->facts, self.coefficients, self.state};
-}
-
-static void fit(component self, rng *random) {
-  dirichlets_fit(posterior_of(self), random);
-}
-
-static void reflect(component self, rng *random) {
-  dirichlets_reflect(posterior_of(self), random);
+static void list_sets(const mixture_spec *spec, size_t first, dirichlets *to) {
+  for (size_t i = 0; i < items(spec); i++)
+    to->sets[to->set_count++] =
+        (dirichlet_set){first + first_of(spec, i), answers(spec, i)};
 }
 
 const mixture_family categorical_family = {.name = "categorical",
@@ -128,6 +118,5 @@ const mixture_family categorical_family = {.name = "categorical",
                                            .log_jacobian = log_jacobian,
                                            .log_prior = log_prior,
                                            .write_gradient = write_gradient,
-                                           .fit = fit,
-                                           .reflect = reflect,
+                                           .list_sets = list_sets,
                                            .feature_work = 25};

@@ -3,7 +3,7 @@
 #include <float.h>
 
 #include "math/scalar.h"
-#include "mixture/dirichlets.h"
+#include "math/vector.h"
 #include "mixture/simplex.h"
 
 component component_at(const mixture_view *view, size_t k) {
@@ -123,30 +123,35 @@ void write_gradient(const mixture_view *view, const double *x,
   simplex_write_gradient(weights_of(view), x, gradient);
 }
 
-static void update_weights(const mixture_view *view,
-                           void (*update)(dirichlets self, rng *random),
-                           rng *random) {
+static void update_probabilities(const mixture_view *view,
+                                 void (*update)(const dirichlets *self,
+                                                rng *random),
+                                 rng *random) {
+  const dirichlets *all = &view->probabilities;
   const simplex weights = weights_of(view);
-  const size_t count = weights.size;
-  double *logs = view->values, *shapes = logs + padded(count);
-  for (size_t k = 0; k < count; k++) {
-    logs[k] = weights.logs[k * weights.stride];
-    shapes[k] = weights.totals[k * weights.stride] + *weights.prior;
+  const size_t shared = all->total - weights.size;
+  copy_vector(all->shapes, view->prior_shapes, shared);
+  kernels()->add_scaled(all->shapes, 1, view->totals.values, shared);
+  for (size_t k = 0; k < weights.size; k++) {
+    all->logs[shared + k] = weights.logs[k * weights.stride];
+    all->shapes[shared + k] =
+        weights.totals[k * weights.stride] + *weights.prior;
   }
-  update((dirichlets){1, (double[]){0, (double)count}, logs, shapes}, random);
-  for (size_t k = 0; k < count; k++) weights.logs[k * weights.stride] = logs[k];
+  update(all, random);
+  for (size_t k = 0; k < weights.size; k++)
+    weights.logs[k * weights.stride] = all->logs[shared + k];
 }
 
 void fit_components(const mixture_view *view, rng *random) {
   const mixture_spec *spec = &view->data->spec;
-  for (size_t k = 0; k < spec->components; k++)
+  for (size_t k = 0; spec->family->fit && k < spec->components; k++)
     spec->family->fit(component_at(view, k), random);
-  update_weights(view, dirichlets_fit, random);
+  update_probabilities(view, dirichlets_fit, random);
 }
 
 void reflect_components(const mixture_view *view, rng *random) {
   const mixture_spec *spec = &view->data->spec;
-  for (size_t k = 0; k < spec->components; k++)
+  for (size_t k = 0; spec->family->reflect && k < spec->components; k++)
     spec->family->reflect(component_at(view, k), random);
-  update_weights(view, dirichlets_reflect, random);
+  update_probabilities(view, dirichlets_reflect, random);
 }

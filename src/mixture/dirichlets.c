@@ -5,13 +5,22 @@
 #include "math/scalar.h"
 #include "math/variates.h"
 #include "mixture/simplex.h"
+#include "runtime/host.h"
 
 /* A reflection's log Metropolis ratio has a variance that goes as the sum of
  * one over the shapes. Past this, a fresh draw does better. */
 static const double MOST_SKEW = 4;
 
-static size_t start_of(dirichlets self, size_t set) {
-  return (size_t)(ptrdiff_t)self.starts[set];
+dirichlets dirichlets_new(double *logs, size_t total) {
+  const size_t room = padded(total);
+  return (dirichlets){total,
+                      0,
+                      NEW(dirichlet_set, total),
+                      logs,
+                      NEW(double, room),
+                      NEW(double, room),
+                      NEW(double, room),
+                      NEW(double, total)};
 }
 
 /* A chance with a small shape may underflow, and a lone one must be exactly 1.
@@ -66,16 +75,15 @@ static bool accepts(const double *shapes, size_t size, const double *from,
 
 /* Which update a set takes depends on its shapes alone. */
 static void update(dirichlets self, bool reflects, rng *random) {
-  const size_t total = start_of(self, self.sets), room = padded(total);
-  const double *shapes = self.scratch;
-  double *roots = self.scratch + room, *trial = roots + room,
-         *skews = trial + room;
+  const size_t total = self.total;
+  const double *shapes = self.shapes;
+  double *roots = self.roots, *trial = self.trial, *skews = self.skews;
   if (reflects) {
     kernels()->multiply(roots, 0.5, self.logs, NULL, total);
     kernels()->exponentiate(roots, total);
   }
-  for (size_t set = 0; set < self.sets; set++) {
-    const size_t at = start_of(self, set), size = start_of(self, set + 1) - at;
+  for (size_t set = 0; set < self.set_count; set++) {
+    const size_t at = self.sets[set].first, size = self.sets[set].size;
     skews[set] = skew_of(shapes + at, size);
     if (reflects && skews[set] < MOST_SKEW) {
       turn_roots(shapes + at, size, roots + at, trial + at);
@@ -84,8 +92,8 @@ static void update(dirichlets self, bool reflects, rng *random) {
     }
   }
   kernels()->take_logs(trial, total, DBL_MIN);
-  for (size_t set = 0; set < self.sets; set++) {
-    const size_t at = start_of(self, set), size = start_of(self, set + 1) - at;
+  for (size_t set = 0; set < self.set_count; set++) {
+    const size_t at = self.sets[set].first, size = self.sets[set].size;
     if (!isfinite(skews[set])) {
       fit_in_logs(shapes + at, size, random, self.logs + at);
     } else if (!reflects || skews[set] >= MOST_SKEW ||
@@ -95,10 +103,10 @@ static void update(dirichlets self, bool reflects, rng *random) {
   }
 }
 
-void dirichlets_fit(dirichlets self, rng *random) {
-  update(self, false, random);
+void dirichlets_fit(const dirichlets *self, rng *random) {
+  update(*self, false, random);
 }
 
-void dirichlets_reflect(dirichlets self, rng *random) {
-  update(self, true, random);
+void dirichlets_reflect(const dirichlets *self, rng *random) {
+  update(*self, true, random);
 }

@@ -1,6 +1,7 @@
 #ifndef HMCFIT_MIXTURE_FAMILY_H
 #define HMCFIT_MIXTURE_FAMILY_H
 
+#include "mixture/dirichlets.h"
 #include "model.h"
 
 /* A component's log probability for a row is the product of the row's features
@@ -62,6 +63,10 @@ struct mixture_family {
   /* The same, towards the far side of that posterior. Where components overlap,
    * a sweep of this kind goes nearly twice as far as one of fresh draws. */
   void (*reflect)(component self, rng *random);
+  /* In place of those two, if the coefficients are the logs of sets of
+   * probabilities whose shapes are the totals plus the prior: adds those sets,
+   * for a component whose first coefficient is at `first`. */
+  void (*list_sets)(const mixture_spec *spec, size_t first, dirichlets *to);
   /* Optional: a move of some observations, with some of the parameters
    * integrated out and then drawn again. The first is given each observation's
    * row, and returns NULL if there is nothing to gain. */

@@ -74,9 +74,9 @@ static inline size_t choose(const double *shares, size_t stride, size_t count,
   return passed;
 }
 
-static inline void choose_singles(const allocation *self, const matrix *shares,
-                                  rng *random, const size_t count,
-                                  const bool reflects) {
+static inline __attribute__((always_inline)) void
+choose_singles(const allocation *self, const matrix *shares, rng *random,
+               const size_t count, const bool reflects) {
   const size_t stride = shares->stride, singles = self->singles;
   const size_t *restrict row = self->row, *restrict held = self->component;
   size_t *restrict chosen = self->chosen;
@@ -132,12 +132,13 @@ static void move_chosen(const allocation *self, const mixture_view *view) {
 void allocate_rows(allocation *self, const mixture_view *view, bool reflects,
                    rng *random) {
   const matrix *shares = &view->responsibilities;
-  if (!reflects) {
-    choose_singles(self, shares, random, shares->columns, false);
-  } else if (shares->columns == 2) {
+  /* Constants let the compiler unroll the commonest case. */
+  if (shares->columns == 2 && reflects) {
     choose_singles(self, shares, random, 2, true);
+  } else if (shares->columns == 2) {
+    choose_singles(self, shares, random, 2, false);
   } else {
-    choose_singles(self, shares, random, shares->columns, true);
+    choose_singles(self, shares, random, shares->columns, reflects);
   }
   for (size_t n = self->light_rows; n < view->responsibilities.rows; n++)
     allocate_repeats(self, view, n, random);

@@ -78,6 +78,24 @@ KERNEL void score_lists(const size_t *start, const uint32_t *listed,
   }
 }
 
+/* The larger of two terms is 1, which saves an exponential. */
+INLINE void normalise_pair(const matrix *responsibilities, size_t row,
+                           double *peak, double *total) {
+  double *first = responsibilities->values + row,
+         *second = first + responsibilities->stride;
+  const doubles a = load_doubles(first), b = load_doubles(second),
+                top = larger_of(a, b);
+  const doubles lesser = exponential(-larger_of(a - b, b - a)),
+                inverse = 1 / (1 + lesser);
+  const wide_bits leads = (wide_bits)(a > b), large = (wide_bits)inverse,
+                  small = (wide_bits)(lesser * inverse),
+                  swap = leads & (large ^ small);
+  store_doubles(first, (doubles)(small ^ swap));
+  store_doubles(second, (doubles)(large ^ swap));
+  store_doubles(peak + row, top);
+  store_doubles(total + row, 1 + lesser);
+}
+
 INLINE void normalise_rows(const matrix *responsibilities, size_t row,
                            double *peak, double *total) {
   doubles top = load_doubles(responsibilities->values + row), sum = {0};
@@ -115,8 +133,13 @@ KERNEL void softmax_rows(const double *features,
       score_rows(features + group * coefficients->rows + row - group,
                  coefficients, responsibilities, row);
     }
-    for (size_t row = first; row < end; row += DOUBLES)
-      normalise_rows(responsibilities, row, peak, total);
+    for (size_t row = first; row < end; row += DOUBLES) {
+      if (responsibilities->columns == 2) {
+        normalise_pair(responsibilities, row, peak, total);
+      } else {
+        normalise_rows(responsibilities, row, peak, total);
+      }
+    }
   }
 }
 

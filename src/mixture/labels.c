@@ -8,6 +8,9 @@
 
 enum { MOST_PASSES = 100 };
 
+/* Stephens's first target comes from one draw in this many. */
+enum { SAMPLE_EVERY = 16 };
+
 typedef struct {
   relabel_method method;
   size_t first_parameter;
@@ -15,6 +18,9 @@ typedef struct {
   matcher *matchers[PARTS];
   int *permutations;
   atomic_bool changed;
+  size_t every;
+  /* A draw keeps its labels until the target's total drift has passed this. */
+  double *safe_until, drift;
 } relabelling;
 
 static bool reads_rows(relabel_method method) {
@@ -41,20 +47,26 @@ static const matrix *describe_draw(const mixture_pass *pass, size_t draw,
   return own;
 }
 
+/* For Stephens's method, the part's sums gain the change in the memberships. */
 static void relabel_draw(const mixture_pass *pass, size_t draw, size_t part,
                          size_t worker) {
   relabelling *self = pass->context;
+  if (draw % self->every > 0 || self->safe_until[draw] > self->drift) return;
   const matrix *own = describe_draw(pass, draw, worker);
   const size_t *label_in =
       match_labels(self->matchers[worker], own, &self->target);
+  self->safe_until[draw] =
+      self->drift + match_margin(self->matchers[worker], own->columns);
   for (size_t slot = 0; slot < own->columns; slot++) {
     int *held = self->permutations + slot * pass->draws.count + draw;
-    if (*held != (int)label_in[slot] + 1 && !atomic_load(&self->changed))
-      atomic_store(&self->changed, true);
+    const size_t before = (size_t)*held;
     *held = (int)label_in[slot] + 1;
-    if (self->method != STEPHENS) continue;
-    kernels()->add_scaled(column(&pass->sums[part], slot), 1,
-                          column(own, label_in[slot]), own->rows);
+    if (self->method != STEPHENS || before == label_in[slot] + 1) continue;
+    if (!atomic_load(&self->changed)) atomic_store(&self->changed, true);
+    double *sums = column(&pass->sums[part], slot);
+    if (before > 0)
+      kernels()->add_scaled(sums, -1, column(own, before - 1), own->rows);
+    kernels()->add_scaled(sums, 1, column(own, label_in[slot]), own->rows);
   }
 }
 
@@ -73,6 +85,25 @@ static void aim_at(const mixture_pass *pass, const matrix *from, double draws) {
   }
 }
 
+static void settle_stephens(mixture_pass *pass) {
+  relabelling *self = pass->context;
+  const matrix *target = &self->target,
+               sums = matrix_new(target->rows, target->columns),
+               last = matrix_new(target->rows, target->columns);
+  const size_t size = target->stride * target->columns;
+  self->every = SAMPLE_EVERY;
+  for (int passes = 0; passes < MOST_PASSES; passes++, self->every = 1) {
+    atomic_store(&self->changed, false);
+    pass_run(pass);
+    if (!atomic_load(&self->changed)) return;
+    kernels()->add_scaled(sums.values, 1, pass->sums->values, size);
+    copy_vector(last.values, target->values, size);
+    const size_t labelled = (pass->draws.count + self->every - 1) / self->every;
+    aim_at(pass, &sums, (double)labelled);
+    self->drift += target_drift(&last, target);
+  }
+}
+
 void find_permutations(mixture_pass *pass, relabel_method method, size_t pivot,
                        size_t by, int *permutations) {
   const mixture_spec *spec = &pass->data->spec;
@@ -82,6 +113,8 @@ void find_permutations(mixture_pass *pass, relabel_method method, size_t pivot,
       .method = method,
       .first_parameter = method == ORDERING ? by : 0,
       .target = matrix_new(reads_rows(method) ? spec->rows : used, labels),
+      .every = 1,
+      .safe_until = NEW(double, pass->draws.count),
       .permutations =
           memset(permutations, 0, pass->draws.count * labels * sizeof(int))};
   for (size_t t = 0; t < pass->threads; t++) {
@@ -91,12 +124,7 @@ void find_permutations(mixture_pass *pass, relabel_method method, size_t pivot,
   pass->context = &self;
   pass->visit = relabel_draw;
   aim_at(pass, describe_draw(pass, pivot, 0), 1);
-  for (int passes = 0; passes < MOST_PASSES; passes++) {
-    atomic_store(&self.changed, false);
-    pass_run(pass);
-    if (method != STEPHENS || !atomic_load(&self.changed)) break;
-    aim_at(pass, pass->sums, (double)pass->draws.count);
-  }
+  (method == STEPHENS ? settle_stephens : pass_run)(pass);
   pass->context = NULL;
 }
 

@@ -2,7 +2,6 @@
 
 #include "math/scalar.h"
 #include "math/vector.h"
-#include "mixture/dirichlets.h"
 #include "mixture/kernels.h"
 #include "runtime/host.h"
 
@@ -61,19 +60,34 @@ const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
   return self;
 }
 
+/* Log pi is copied to just past the last column of coefficients. */
+static void list_probabilities(mixture_view *self) {
+  const mixture_spec *spec = &self->data->spec;
+  const size_t count = spec->components, stride = padded(spec->features),
+               shared = spec->family->list_sets ? count * stride : 0;
+  double *values = NEW(double, count *stride + padded(count));
+  self->coefficients = (matrix){values, spec->features, count, stride};
+  dirichlets *all = &self->probabilities;
+  *all = dirichlets_new(values + count * stride - shared, shared + count);
+  self->prior_shapes = NEW(double, shared);
+  for (size_t first = 0; first < shared; first += stride) {
+    spec->family->list_sets(spec, first, all);
+    copy_vector(self->prior_shapes + first, spec->prior, spec->prior_size);
+  }
+  all->sets[all->set_count++] = (dirichlet_set){shared, count};
+}
+
 mixture_view mixture_view_new(const mixture_rows *data) {
   const mixture_spec *spec = &data->spec;
   const size_t room = round_up(spec->rows, ROW_GROUP),
                components = spec->components;
   /* The spare tile keeps the columns from sharing cache sets. */
   const size_t stride = room + TILE;
-  return (mixture_view){
+  mixture_view self = {
       .data = data,
-      .coefficients = matrix_new(spec->features, components),
       .totals = matrix_new(spec->features, components),
       .states = matrix_new(spec->state_size, components),
-      .values = NEW(double, padded(spec->size) + padded(components) +
-                                dirichlets_room(components)),
+      .values = NEW(double, padded(spec->size)),
       .responsibilities = {NEW(double, stride *(components + 1)), spec->rows,
                            components, stride},
       .side_by_side =
@@ -81,6 +95,8 @@ mixture_view mixture_view_new(const mixture_rows *data) {
       .peak = NEW(double, room),
       .total = NEW(double, room),
       .logs = NEW(double, room)};
+  list_probabilities(&self);
+  return self;
 }
 
 void find_responsibilities(const mixture_view *self) {

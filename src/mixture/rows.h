@@ -39,8 +39,12 @@ static inline void add_row(const mixture_rows *self, size_t row, double times,
 typedef struct {
   const mixture_rows *data;
   matrix coefficients, totals; /* features by components */
-  matrix states;           /* what else the family keeps of each component */
-  double *values;          /* scratch for one's parameters, or for pi */
+  matrix states;  /* what else the family keeps of each component */
+  double *values; /* scratch for one's parameters */
+  /* Any of the coefficients, and then a copy of log pi, with their prior
+   * shapes. */
+  dirichlets probabilities;
+  double *prior_shapes;
   matrix responsibilities; /* rows by components */
   double *peak, *total;    /* a row's probability is exp(peak) * total */
   double *logs;            /* scratch for the logs of those */

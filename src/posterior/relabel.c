@@ -41,6 +41,31 @@ const size_t *match_labels(matcher *self, const matrix *draw,
   return self->label_in;
 }
 
+double match_margin(const matcher *self, size_t labels) {
+  double least = INFINITY;
+  for (size_t slot = 0; slot < labels; slot++) {
+    const double *gain = self->gain + self->label_in[slot] * labels;
+    for (size_t other = 0; other < labels; other++) {
+      if (other != slot && gain[slot] - gain[other] < least)
+        least = gain[slot] - gain[other];
+    }
+  }
+  return least;
+}
+
+double target_drift(const matrix *from, const matrix *to) {
+  double drift = 0;
+  for (size_t n = 0; n < to->rows; n++) {
+    double lowest = INFINITY, highest = -INFINITY;
+    for (size_t k = 0; k < to->columns; k++) {
+      lowest = fmin(lowest, column(to, k)[n] - column(from, k)[n]);
+      highest = fmax(highest, column(to, k)[n] - column(from, k)[n]);
+    }
+    drift += highest - lowest;
+  }
+  return drift;
+}
+
 void harden(const matrix *responsibilities) {
   for (size_t n = 0; n < responsibilities->rows; n++) {
     size_t best = 0;

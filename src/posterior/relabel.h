@@ -20,6 +20,14 @@ matcher *matcher_new(size_t labels);
 const size_t *match_labels(matcher *self, const matrix *draw,
                            const matrix *target);
 
+/* Of the last match: the least by which a label prefers its slot to any other.
+ */
+double match_margin(const matcher *self, size_t labels);
+
+/* The most that any margin can have fallen, as the target went from one to the
+ * other. */
+double target_drift(const matrix *from, const matrix *to);
+
 /* Sets each row's largest entry to 1, and the others to 0. */
 void harden(const matrix *responsibilities);
 
