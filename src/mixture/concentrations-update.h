@@ -4,7 +4,8 @@
 #include "mixture/family.h"
 
 /* The Dirichlet-multinomial's `fit` and `reflect`. The second leaves out phi's
- * own update, which costs more than all the rest. */
+ * own update, which costs more than all the rest, and categories with few
+ * counts. */
 void fit_concentrations(component self, rng *random);
 void reflect_concentrations(component self, rng *random);
 

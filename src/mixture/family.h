@@ -72,8 +72,9 @@ struct mixture_family {
    * row, and returns NULL if there is nothing to gain. */
   void *(*new_collapsed)(const mixture_spec *spec, const size_t *row,
                          size_t count);
-  void (*move_collapsed)(void *work, const component *components,
-                         size_t *chosen, rng *random);
+  void (*move_collapsed)(void *work, const matrix *coefficients,
+                         const component *components, size_t *chosen,
+                         rng *random);
   /* Of an update, for each feature, in the units of sweep_work. */
   double feature_work;
 };

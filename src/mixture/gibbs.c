@@ -3,6 +3,7 @@
 #include "math/scalar.h"
 #include "math/variates.h"
 #include "math/vector.h"
+#include "mixture/choice.h"
 #include "mixture/components.h"
 #include "runtime/host.h"
 
@@ -58,20 +59,12 @@ void allocation_clear(allocation *self, const mixture_view *view) {
     self->component[i] = spec->components;
 }
 
-/* Choosing is kept free of branches, which would be mispredicted. Half of a
- * random word is fine enough for a choice. */
+/* Half of a random word is fine enough for a choice. */
 static inline size_t choose(const double *shares, size_t stride, size_t count,
                             size_t held, uint32_t bits, const bool reflects) {
-  double left = bits * 0x1p-32 + 0x1p-33;
-  if (reflects) {
-    left *= shares[held * stride];
-    for (size_t k = 1; k < count; k++)
-      left += (double)(int)(k > held) * shares[k * stride];
-  }
-  size_t passed = 0;
-  for (size_t k = 0; k + 1 < count; k++)
-    passed += (left -= shares[k * stride]) > 0;
-  return passed;
+  const double uniform = bits * 0x1p-32 + 0x1p-33;
+  return reflects ? reflected_choice(shares, stride, count, held, uniform)
+                  : choice_at(shares, stride, count, uniform);
 }
 
 static inline __attribute__((always_inline)) void
@@ -155,7 +148,7 @@ void allocate_collapsed(allocation *self, const mixture_view *view,
   const mixture_spec *spec = &view->data->spec;
   for (size_t k = 0; k < spec->components; k++)
     self->components[k] = component_at(view, k);
-  spec->family->move_collapsed(self->collapsed, self->components, self->chosen,
-                               random);
+  spec->family->move_collapsed(self->collapsed, &view->coefficients,
+                               self->components, self->chosen, random);
   move_chosen(self, view);
 }

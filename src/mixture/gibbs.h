@@ -11,10 +11,8 @@ allocation *allocation_new(const mixture_rows *data);
 /* Takes every observation out, and zeroes the view's totals. */
 void allocation_clear(allocation *self, const mixture_view *view);
 
-/* Draws the allocation from the view's responsibilities, and corrects its
- * totals to match. If it `reflects`, an observation's quantile among the
- * components goes to the opposite one, which moves it as often as its chances
- * allow. */
+/* Draws or reflects the allocation, given the view's responsibilities, and
+ * corrects its totals to match. */
 void allocate_rows(allocation *self, const mixture_view *view, bool reflects,
                    rng *random);
 

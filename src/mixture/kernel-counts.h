@@ -1,7 +1,7 @@
 #ifndef HMCFIT_MIXTURE_KERNEL_COUNTS_H
 #define HMCFIT_MIXTURE_KERNEL_COUNTS_H
 
-/* A Dirichlet-multinomial's sums over the distinct counts of one category. */
+/* A Dirichlet-multinomial's sums over counts and their tables. */
 
 #include "math/simd-gamma.h"
 #include "mixture/kernels.h"
@@ -54,6 +54,34 @@ KERNEL void rising_terms(const rising_run *run, bool is_slope, double *out) {
     write_terms(*run, out, true);
   } else {
     write_terms(*run, out, false);
+  }
+}
+
+/* This many chances of a table multiply without underflow. */
+enum { TABLES_A_LOG = 12 };
+
+KERNEL void score_tables(const shared_tables *others, const seated_cell *first,
+                         const seated_cell *end, double *scores) {
+  for (size_t k = 0; k < others->tables.rows; k += DOUBLES) {
+    const doubles one = 1 + (doubles){0},
+                  before = load_doubles(others->sums + k);
+    doubles score = load_doubles(scores + k), all = before, above = one,
+            below = one;
+    size_t factors = 0;
+    for (const seated_cell *cell = first; cell < end; cell++) {
+      doubles own = load_doubles(column(&others->tables, cell->category) + k);
+      for (ptrdiff_t left = (ptrdiff_t)cell->tables; left > 0;
+           left--, own += 1, all += 1) {
+        above *= own;
+        below *= all;
+        if (++factors % TABLES_A_LOG > 0) continue;
+        score += wide_logarithm(above / below);
+        above = below = one;
+      }
+    }
+    store_doubles(scores + k,
+                  score + wide_logarithm(above / below) +
+                      (all - before) * load_doubles(others->log_mass + k));
   }
 }
 

@@ -5,6 +5,6 @@
 #include "mixture/kernel-softmax.h"
 
 const mixture_kernel_table ON_THIS_PATH(mixture_kernels) = {
-    rough_seating, rising_terms, score_lists, softmax_rows};
+    score_tables, rough_seating, rising_terms, score_lists, softmax_rows};
 
 #endif

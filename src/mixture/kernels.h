@@ -20,7 +20,25 @@ typedef struct {
   double alpha, base, sign;
 } rising_run;
 
+/* One count's tables, in one of the categories that are integrated out. */
 typedef struct {
+  size_t category;
+  double count, tables;
+} seated_cell;
+
+/* `tables` has a column a category, and in it each component's tables with the
+ * prior's. `sums` adds up the columns, and `log_mass` is of the categories'
+ * alphas. */
+typedef struct {
+  matrix tables;
+  double *sums, *log_mass;
+} shared_tables;
+
+typedef struct {
+  /* Adds to each component's score the log chance of these cells' tables, given
+   * the others. */
+  void (*score_tables)(const shared_tables *others, const seated_cell *first,
+                       const seated_cell *end, double *scores);
   /* It may read two vectors past the ends. */
   seating (*rough_seating)(const double *weight, const double *counts,
                            size_t count, double alpha);

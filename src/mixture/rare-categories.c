@@ -3,27 +3,26 @@
 #include "math/scalar.h"
 #include "math/variates.h"
 #include "math/vector.h"
+#include "mixture/choice.h"
 #include "mixture/concentrations.h"
+#include "mixture/kernels.h"
 #include "runtime/host.h"
 
 /* Seat each count at tables, as in the Chinese restaurant process. The
  * likelihood is then a power of each alpha, and so conjugate to the Dirichlet
- * prior. The move draws the tables, takes a Gibbs step for each observation
- * with its tables in tow, and draws the division again: each is an exact draw.
- */
-
-typedef struct {
-  size_t category; /* among the rare */
-  double count, tables;
-} rare_cell;
+ * prior. The move draws the tables, reflects each observation's component with
+ * its tables in tow, and draws the division again. None of those is ever
+ * refused. */
 
 typedef struct {
   const mixture_spec *spec;
   size_t observations, rare_count, *rare;
-  size_t *cell_start, *common_start, *common; /* by observation */
-  rare_cell *cells;
-  matrix tables; /* rare categories by components, the prior's included */
-  double *sums, *log_mass, *weights, *factors; /* by component */
+  size_t *cell_start, *common_start; /* by observation */
+  seated_cell *cells;
+  uint32_t *common; /* the other features, the final 1 among them */
+  shared_tables shared;
+  matrix scores; /* of those features: observations by components */
+  double *side_by_side, *weights;
 } rare_work;
 
 static size_t feature_at(const mixture_spec *spec, size_t row, size_t j) {
@@ -68,28 +67,31 @@ void *rare_categories_new(const mixture_spec *spec, const size_t *row,
       listed += feature_at(spec, row[i], j) > 0;
   }
   rare_work *self = NEW(rare_work, 1);
-  *self = (rare_work){spec,
-                      count,
-                      rare,
-                      NEW(size_t, rare),
-                      NEW(size_t, count + 1),
-                      NEW(size_t, count + 1),
-                      NEW(size_t, listed),
-                      NEW(rare_cell, listed),
-                      matrix_new(rare, spec->components),
-                      NEW(double, spec->components),
-                      NEW(double, spec->components),
-                      NEW(double, spec->components),
-                      NEW(double, spec->components)};
+  const size_t room = padded(spec->components);
+  *self =
+      (rare_work){.spec = spec,
+                  .observations = count,
+                  .rare_count = rare,
+                  .rare = NEW(size_t, rare),
+                  .cell_start = NEW(size_t, count + 1),
+                  .common_start = NEW(size_t, count + 1),
+                  .cells = NEW(seated_cell, listed),
+                  .common = NEW(uint32_t, listed + count),
+                  .shared = {matrix_new(spec->components, rare),
+                             NEW(double, room), NEW(double, room)},
+                  .scores = matrix_new(count, spec->components),
+                  .side_by_side = NEW(double, SIDE_BY_SIDE * spec->features),
+                  .weights = NEW(double, room)};
   for (size_t i = 0, cells = 0, common = 0; i < count; i++) {
     for (size_t j = 0; j < spec->width; j++) {
       const size_t feature = feature_at(spec, row[i], j);
       if (place[j]) self->rare[place[j] - 1] = j;
-      if (feature && !place[j]) self->common[common++] = feature - 1;
+      if (feature && !place[j]) self->common[common++] = (uint32_t)feature - 1;
       if (feature && place[j])
         self->cells[cells++] =
-            (rare_cell){place[j] - 1, counts_of(spec)[feature - 1], 0};
+            (seated_cell){place[j] - 1, counts_of(spec)[feature - 1], 0};
     }
+    self->common[common++] = (uint32_t)spec->features - 1;
     self->cell_start[i + 1] = cells;
     self->common_start[i + 1] = common;
   }
@@ -111,54 +113,28 @@ static double draw_tables(double alpha, double count, rng *random) {
 }
 
 static void add_tables(const rare_work *self, size_t i, size_t k, double sign) {
+  double sum = 0;
   for (size_t c = self->cell_start[i]; c < self->cell_start[i + 1]; c++) {
-    column(&self->tables, k)[self->cells[c].category] +=
+    column(&self->shared.tables, self->cells[c].category)[k] +=
         sign * self->cells[c].tables;
-    self->sums[k] += sign * self->cells[c].tables;
+    sum += self->cells[c].tables;
   }
+  self->shared.sums[k] += sign * sum;
 }
 
-/* The chance of the observation's tables in component `k`, and of the rest of
- * it. */
-static log_sum chance_in(const rare_work *self, component own, size_t i,
-                         size_t k) {
-  const double *tables = column(&self->tables, k);
-  log_sum chance = {own.coefficients[self->spec->features - 1], 1};
-  double other = 0, seen = self->sums[k];
-  size_t c = self->common_start[i];
-  for (; c + 1 < self->common_start[i + 1]; c += 2) {
-    chance.logs += own.coefficients[self->common[c]];
-    other += own.coefficients[self->common[c + 1]];
-  }
-  chance.logs +=
-      other +
-      (c < self->common_start[i + 1] ? own.coefficients[self->common[c]] : 0);
-  for (c = self->cell_start[i]; c < self->cell_start[i + 1]; c++) {
-    const rare_cell *cell = self->cells + c;
-    for (size_t t = 0; t < (size_t)cell->tables; t++)
-      add_log(&chance, (tables[cell->category] + (double)t) / seen++);
-  }
-  chance.logs += (seen - self->sums[k]) * self->log_mass[k];
-  return chance;
-}
-
-static size_t draw_component(const rare_work *self, const component *components,
-                             size_t i, size_t held, rng *random) {
+static size_t next_component(const rare_work *self, size_t i, size_t held,
+                             rng *random) {
   const size_t count = self->spec->components;
-  double *weights = self->weights, *factors = self->factors, peak = -INFINITY;
-  for (size_t k = 0; k < count; k++) {
-    const log_sum chance = chance_in(self, components[k], i, k);
-    weights[k] = chance.logs;
-    factors[k] = chance.product;
-    peak = chance.logs > peak ? chance.logs : peak;
-  }
+  double *weights = self->weights, peak = -INFINITY;
+  for (size_t k = 0; k < count; k++) weights[k] = column(&self->scores, k)[i];
+  mixture_kernels()->score_tables(
+      &self->shared, self->cells + self->cell_start[i],
+      self->cells + self->cell_start[i + 1], weights);
   for (size_t k = 0; k < count; k++)
-    weights[k] = factors[k] * exp(weights[k] - peak);
-  double left = rng_uniform(random) * weights[held];
-  for (size_t k = held + 1; k < count; k++) left += weights[k];
-  size_t k = 0;
-  while (k + 1 < count && (left -= weights[k]) > 0) k++;
-  return k;
+    peak = weights[k] > peak ? weights[k] : peak;
+  for (size_t k = 0; k < count; k++) weights[k] -= peak;
+  kernels()->exponentiate(weights, count);
+  return reflected_choice(weights, 1, count, held, rng_uniform(random));
 }
 
 /* Of the rare categories' thetas. */
@@ -178,8 +154,9 @@ static void divide_share(const rare_work *self, component own, size_t k,
                          rng *random) {
   for (size_t r = 0; r < self->rare_count; r++)
     own.state[self->rare[r]] =
-        rng_log_gamma(random, column(&self->tables, k)[r]);
-  const double change = self->log_mass[k] - own.state[categories(self->spec)] -
+        rng_log_gamma(random, column(&self->shared.tables, r)[k]);
+  const double change = self->shared.log_mass[k] -
+                        own.state[categories(self->spec)] -
                         log_share(self, own);
   want_all(own, false);
   for (size_t r = 0; r < self->rare_count; r++) {
@@ -189,30 +166,33 @@ static void divide_share(const rare_work *self, component own, size_t k,
   rising_logs(own, find_alphas(own), own.coefficients);
 }
 
-void move_with_rare_categories(void *work, const component *components,
-                               size_t *chosen, rng *random) {
+void move_with_rare_categories(void *work, const matrix *coefficients,
+                               const component *components, size_t *chosen,
+                               rng *random) {
   const rare_work *self = work;
   const mixture_spec *spec = self->spec;
   for (size_t k = 0; k < spec->components; k++) {
-    self->log_mass[k] =
+    self->shared.log_mass[k] =
         log_share(self, components[k]) + components[k].state[categories(spec)];
     find_alphas(components[k]);
-    self->sums[k] = 0;
+    self->shared.sums[k] = 0;
     for (size_t r = 0; r < self->rare_count; r++)
-      self->sums[k] += column(&self->tables, k)[r] = spec->prior[self->rare[r]];
+      self->shared.sums[k] += column(&self->shared.tables, r)[k] =
+          spec->prior[self->rare[r]];
   }
   for (size_t i = 0; i < self->observations; i++) {
     const double *alpha = array_of(components[chosen[i]], ALPHA);
-    for (rare_cell *cell = self->cells + self->cell_start[i];
+    for (seated_cell *cell = self->cells + self->cell_start[i];
          cell < self->cells + self->cell_start[i + 1]; cell++)
       cell->tables =
           draw_tables(alpha[self->rare[cell->category]], cell->count, random);
     add_tables(self, i, chosen[i], 1);
   }
-
+  mixture_kernels()->score_lists(self->common_start, self->common, coefficients,
+                                 self->side_by_side, &self->scores);
   for (size_t i = 0; i < self->observations && !stop_requested(); i++) {
     add_tables(self, i, chosen[i], -1);
-    chosen[i] = draw_component(self, components, i, chosen[i], random);
+    chosen[i] = next_component(self, i, chosen[i], random);
     add_tables(self, i, chosen[i], 1);
   }
   for (size_t k = 0; k < spec->components; k++)

@@ -8,7 +8,8 @@
  * This move integrates out how the rare categories divide their share. */
 void *rare_categories_new(const mixture_spec *spec, const size_t *row,
                           size_t count);
-void move_with_rare_categories(void *work, const component *components,
-                               size_t *chosen, rng *random);
+void move_with_rare_categories(void *work, const matrix *coefficients,
+                               const component *components, size_t *chosen,
+                               rng *random);
 
 #endif

@@ -7,7 +7,8 @@ family_examples <- withr::with_seed(1, {
     d = runif(70) < c(0.1, 0.85)[group]
   )
   answers$b[c(3, 50)] <- NA
-  points <- matrix(rnorm(210), 70) %*% chol(0.5 + diag(3) / 2) + 4 * group
+  # Any closer, and one long Gaussian is a second mode, which NUTS cannot reach.
+  points <- matrix(rnorm(210), 70) %*% chol(0.5 + diag(3) / 2) + 6 * group
   shares <- matrix(rgamma(280, 3 * rbind(1:4, 4:1)[group, ]^2), 70)
   list(
     negative_binomial = list(
@@ -310,4 +311,26 @@ test_that("shares sum to 1 however far a spare component's phi wanders", {
   fit <- unchecked(fit_mixture(t(rmultinom(300, 30, 1:5)), 3, iter = 4000))
   sums <- rowSums(extract(fit, "theta")$theta, dims = 2)
   expect_lt(max(abs(sums - 1)), 1e-12)
+})
+
+test_that("reflected sweeps over sparse counts give NUTS's posterior", {
+  skip_long()
+  withr::local_seed(1)
+  draw_rows <- function(rows, common, tilt, size) {
+    side <- rep(c(-1, 1), c(2, 1) * rows / 3)
+    slopes <- tilt * rep(c(-1, 1), common / 2)
+    alpha <- cbind(4 * exp(outer(side, slopes)), matrix(0.02, rows, 6))
+    t(apply(alpha, 1, \(own) rmultinom(1, size, rgamma(own, own))))
+  }
+  # The first overlap, so that a draw takes several sweeps. The second has
+  # enough distinct counts for most draws to come from reflections alone.
+  for (x in list(draw_rows(90, 6, 0.33, 60), draw_rows(150, 20, 0.2, 5000))) {
+    fits <- lapply(c("auto", "nuts"), function(algorithm) {
+      unchecked(fit_mixture(x, 2, algorithm = algorithm, iter = 2000))
+    })
+    coefficients <- 2 * model_spec(fits[[1]])$features
+    expect_true(min(fits[[1]]$sampler$sweeps) > 1 || coefficients > 4000)
+    draws <- lapply(fits, as.array, c("theta", "phi", "pi"))
+    expect_same_posterior(draws[[1]], draws[[2]])
+  }
 })
