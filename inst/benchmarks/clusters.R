@@ -106,8 +106,13 @@ for (x in list(
 
 twins <- system.file("extdata/Twins.csv", package = "DirichletMultinomial")
 twins <- t(as.matrix(read.csv(twins, row.names = 1)))
-cat(sprintf(
-  "Twins, k = 4: %.1f CPU seconds, dmn() %.1f\n",
-  cpu_seconds(print(fit_mixture(twins, 4, seed = 1))),
-  cpu_seconds(DirichletMultinomial::dmn(twins, 4))
-))
+for (seed in 1:5) {
+  own <- cpu_seconds(fit <- fit_mixture(twins, 4, seed = seed))
+  cat(sprintf(
+    "Twins, k = 4: %.1f CPU seconds, %s, weights %s; dmn() %.1f\n",
+    own,
+    if (generics::glance(fit)$converged) "converged" else "not converged",
+    toString(round(summary(fit, "pi")$summary[, "mean"], 3)),
+    cpu_seconds(DirichletMultinomial::dmn(twins, 4, seed = seed))
+  ))
+}
