@@ -127,8 +127,7 @@ INLINE floats at_least(floats x, float floor) {
 
 #define LOG2_E 1.44269504F
 
-/* x is a whole number, which the low bits hold, plus a fraction within 1/2 of
- * 0. */
+/* A whole number, which the low bits hold, plus at most a half either way. */
 typedef struct {
   bits whole;
   floats fraction;

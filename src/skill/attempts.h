@@ -15,11 +15,12 @@ typedef struct {
  * a time: one user against every problem, or one problem against every user. */
 typedef struct attempt_model {
   void *(*new_rows)(const judge *data);
-  /* Fixes the other side at `x`, to read rows of `side` against it. */
+  /* Fixes the other side at `x`, to read rows of `side` against it. A model
+   * that moves collectively fixes the scalars too. */
   void (*begin)(void *rows, int side, const double *x);
   void (*select)(void *rows, size_t member);
   /* The selected row's terms. Adds their gradient by the row's own coordinates
-   * and by the shared ones. */
+   * and, at least in a user's row, by the shared ones. */
   double (*likelihood)(void *rows, const double *x, double *gradient);
   /* Of the scalars, but for the walk's. */
   double (*hyperprior)(const prior_point *at);

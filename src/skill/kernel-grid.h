@@ -22,6 +22,7 @@ INLINE void add_grid_cells(running_rates *sum, const cell_grid *grid,
   const earned_rate earned = earned_at(row, run, at, weight, form);
   floats any =
       choose(recorded, chance_of_any(earned.rate, splat(row->stray)), splat(1));
+  /* The compiler can drop an addition to minus zero. */
   sum->tries.by_level = sum->outcomes.by_level = sum->by_log_weight =
       splat(-0.0F);
   add_records(sum, run, at, earned, any, keep(~recorded, splat(-1)), form);
@@ -71,7 +72,9 @@ INLINE rate_sum grid_with(const cell_grid *given, const bool has_outcomes,
 }
 
 KERNEL rate_sum sum_grid(const cell_grid *grid) {
-  return SPECIALISED(&grid->shared, grid_with, grid);
+  const rate_row *row = &grid->shared;
+  return row->has_outcomes ? WITH_FORM(row, grid_with, grid, true)
+                           : WITH_FORM(row, grid_with, grid, false);
 }
 
 #endif

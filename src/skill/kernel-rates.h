@@ -175,16 +175,12 @@ INLINE rate_sum finish_rates(const running_rates *sum, const rate_row *row) {
                     shared[2]};
 }
 
-/* Calls `function(arguments, has_outcomes, form)` with those two as constants.
- */
-#define WITH_OUTCOMES(row, form, function, ...)                                \
-  ((row)->has_outcomes ? function(__VA_ARGS__, true, form)                     \
-                       : function(__VA_ARGS__, false, form))
-#define SPECIALISED(row, ...)                                                  \
-  ((row)->form == BY_ODDS_ALONE                                                \
-       ? WITH_OUTCOMES(row, BY_ODDS_ALONE, __VA_ARGS__)                        \
-   : (row)->form == BY_ODDS ? WITH_OUTCOMES(row, BY_ODDS, __VA_ARGS__)         \
-   : (row)->form == LOGIT   ? WITH_OUTCOMES(row, LOGIT, __VA_ARGS__)           \
-                            : WITH_OUTCOMES(row, PROBIT, __VA_ARGS__))
+/* Calls `function`, with the row's form as a constant after the other
+ * arguments. */
+#define WITH_FORM(row, function, ...)                                          \
+  ((row)->form == BY_ODDS_ALONE ? function(__VA_ARGS__, BY_ODDS_ALONE)         \
+   : (row)->form == BY_ODDS     ? function(__VA_ARGS__, BY_ODDS)               \
+   : (row)->form == LOGIT       ? function(__VA_ARGS__, LOGIT)                 \
+                                : function(__VA_ARGS__, PROBIT))
 
 #endif

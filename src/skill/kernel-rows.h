@@ -64,12 +64,12 @@ INLINE rate_sum rates_with(const rate_row *given, const row_cells *cells,
 }
 
 KERNEL rate_sum sum_rates(const rate_row *row, const row_cells *cells) {
-  return SPECIALISED(row, rates_with, row, cells);
+  return row->has_outcomes ? WITH_FORM(row, rates_with, row, cells, true)
+                           : WITH_FORM(row, rates_with, row, cells, false);
 }
 
 INLINE float total_with(const rate_row *given, const rate_run *run,
-                        const bool has_outcomes, const curve_form form) {
-  (void)has_outcomes;
+                        const curve_form form) {
   const ready_row row = make_ready(given);
   running_rates sum = {0};
   add_untouched(&sum, &row, run, form);
@@ -78,7 +78,7 @@ INLINE float total_with(const rate_row *given, const rate_run *run,
 }
 
 KERNEL float total_rate(const rate_row *row, const rate_run *run) {
-  return SPECIALISED(row, total_with, row, run);
+  return WITH_FORM(row, total_with, row, run);
 }
 
 #endif

@@ -61,8 +61,7 @@ void *popularity_rows_new(const judge *data) {
   return self;
 }
 
-/* Where the columns share one array between their two curves, so does the copy.
- */
+/* The copy shares an array between its two curves wherever `all` does. */
 static rate_run laid_out_like(const rate_run *all, rate_run room) {
   if (all->outcomes.level == all->tries.level)
     room.outcomes.level = room.tries.level;

@@ -7,7 +7,7 @@
 /* With F the link's distribution function, a user and a problem leave records
  * at the rate exp(activity + popularity) * exposure * F((reach - d) / s_try) +
  * stray, and the log has their cell if there is at least one. If the log has
- * failures, the cell is then a solve with odds F(z) / (q_shown F(-z)), where z
+ * failures, the cell is then a solve with odds F(z) / (shown F(-z)), where z
  * = (accuracy - d) / sigma.
  *
  * See attempt_model for these functions. */
