@@ -61,10 +61,10 @@ sweeps to make for each draw.
 
 If the chains have not converged, they are continued to twice the length,
 again and again, and thinned to the same number of draws. Giving \code{iter},
-\code{warmup}, \code{thin} or \code{algorithm} turns that off. It stops at 32 sweeps for
-each kept draw. A tiny model may take more, up to 800,000 arithmetic steps a
-draw, and a huge one fewer, so as to stay under 60 million. No clock is
-involved, so a seed decides the draws.
+\code{warmup}, \code{thin} or \code{algorithm} turns that off. It stops at about 32 sweeps
+for each kept draw. A tiny model may take more, up to 800,000 arithmetic
+steps a draw, and a huge one fewer, so as to stay near 60 million. No clock
+is involved, so a seed decides the draws.
 
 If you have set a \code{future::plan()}, chains go to its workers, which need
 hmcfit installed. On like processors the draws are the same as from threads.
