@@ -131,6 +131,7 @@ calibration_cases <- function() {
       "skill: own sigmas" = skill_case(sigma = "problem"),
       "skill: on the mesh" = skill_case(problems = 120),
       "popularity" = popularity_case("none"),
+      "popularity: on the mesh" = popularity_case("none", 190, 180),
       "popularity: failures" = popularity_case("some"),
       "popularity: known skips" = popularity_case("all"),
       "popularity: unrated" = popularity_case("none", 12, 30, 20),

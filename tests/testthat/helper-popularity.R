@@ -161,7 +161,8 @@ popularity_truth <- function(label, users, failures, periods = 1) {
   p
 }
 
-# A calibration case. Judges of this size use the mesh for their emptier rows.
+# A calibration case. The mesh needs about 100 users and problems, and a judge
+# under 180 square is summed as a grid in the collective step.
 popularity_case <- function(failures, users = 44, problems = 40, unrated = 0) {
   label <- c(seq(0, 1.1, length.out = problems - unrated), rep(NA, unrated))
   function() {

@@ -8,7 +8,7 @@ test_that("the default samplers are calibrated", {
     "skill",
     "skill: own sigmas",
     "skill: on the mesh",
-    "popularity",
+    "popularity: on the mesh",
     "popularity: over time",
     "tall: defaults",
     "gaussian: point mass",
