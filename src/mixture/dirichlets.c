@@ -108,5 +108,5 @@ void dirichlets_fit(const dirichlets *self, rng *random) {
 }
 
 void dirichlets_reflect(const dirichlets *self, rng *random) {
-  update(*self, true, random);
+  update(*self, random != NULL, random);
 }

@@ -22,7 +22,8 @@ typedef struct {
 /* With no sets yet. */
 dirichlets dirichlets_new(double *logs, size_t total);
 
-/* As a mixture_family's `fit` and `reflect`. */
+/* As a mixture_family's `fit` and `reflect`. Either gives the centre if
+ * `random` is NULL. */
 void dirichlets_fit(const dirichlets *self, rng *random);
 void dirichlets_reflect(const dirichlets *self, rng *random);
 
