@@ -114,8 +114,9 @@ each entry.
 
 The same rows can sometimes be grouped well in quite different ways, called
 \emph{modes}. Each chain searches for these, starts in one of the best, and jumps
-between them so that each gets its right weight. If chains stay in different
-modes, the fit says that it has not converged.
+between them so that each gets its right weight. One such mode leaves a
+component empty. If chains stay in different modes, the fit says that it has
+not converged.
 }
 
 \section{For log_prob()}{

@@ -12,8 +12,11 @@ enum { MOST_MODES = 8, PAIRS = 128, MEASURING_DRAWS = 150 };
  * near. */
 static const double NEGLIGIBLE = 12, RIVAL = 3;
 
+/* The emptied mode is dropped if its mass seems this far below the best's. */
+static const double NEGLIGIBLE_MASS = 7;
+
 typedef struct {
-  double density;
+  double density, log_volume;
   double together[PAIRS]; /* the chance that some pairs of rows share a
                              component */
   matrix totals;
@@ -24,7 +27,7 @@ typedef struct {
 struct mode_list {
   mode modes[MOST_MODES];
   size_t count;
-  bool is_measured;
+  bool is_measured, last_is_emptied;
   matrix point, jumped;
   assignment *solver;
   double *gain;
@@ -51,7 +54,7 @@ mode_list *modes_new(const mixture_rows *data) {
 
 void modes_clear(mode_list *self) {
   self->count = 0;
-  self->is_measured = false;
+  self->is_measured = self->last_is_emptied = false;
 }
 
 static void describe(const matrix *responsibilities, double *together) {
@@ -97,6 +100,22 @@ const matrix *modes_offer(mode_list *self, const mixture_view *view,
   return &modes[at].totals;
 }
 
+/* Each coordinate's freedom is worth about half the log of the rows, and twice
+ * that is allowed. */
+const matrix *modes_offer_emptied(mode_list *self, const mixture_view *view,
+                                  double density) {
+  const size_t last = view->totals.rows - 1;
+  double rows = 0;
+  for (size_t k = 0; k < view->totals.columns; k++)
+    rows += column(&view->totals, k)[last];
+  const double most_gain = (double)self->point.rows * log(rows);
+  if (!(density + most_gain > self->modes[0].density - NEGLIGIBLE)) return NULL;
+  self->count = smaller(self->count + 1, MOST_MODES);
+  self->last_is_emptied = true;
+  self->modes[self->count - 1].density = -INFINITY;
+  return &self->modes[self->count - 1].totals;
+}
+
 const matrix *modes_best(const mode_list *self) {
   return &self->modes[0].totals;
 }
@@ -128,28 +147,53 @@ static void load_point(const mixture_view *view, const matrix *point) {
   find_responsibilities(view);
 }
 
-void modes_measure(mode_list *self, const mixture_view *view, rng *random) {
+static void measure(const mode_list *self, mode *own, const mixture_view *view,
+                    rng *random) {
   const size_t size = self->point.stride * self->point.columns;
-  self->is_measured = self->count > 1;
-  for (const mode *own = self->modes;
-       self->is_measured && own < self->modes + self->count; own++) {
-    double *mean = own->centre.values, *squares = own->spread.values;
-    copy_vector(view->totals.values, own->totals.values,
-                own->totals.stride * own->totals.columns);
-    fit_components(view, NULL);
-    zero_vector(squares, size);
-    for (int draw = 1; draw <= MEASURING_DRAWS && !stop_requested(); draw++) {
-      fit_components(view, random);
-      save_point(view, &self->point);
-      for (size_t i = 0; i < size; i++) {
-        const double change = self->point.values[i] - mean[i];
-        mean[i] += change / draw;
-        squares[i] += change * (self->point.values[i] - mean[i]);
-      }
+  double *mean = own->centre.values, *squares = own->spread.values;
+  copy_vector(view->totals.values, own->totals.values,
+              own->totals.stride * own->totals.columns);
+  fit_components(view, NULL);
+  zero_vector(squares, size);
+  for (int draw = 1; draw <= MEASURING_DRAWS && !stop_requested(); draw++) {
+    fit_components(view, random);
+    save_point(view, &self->point);
+    for (size_t i = 0; i < size; i++) {
+      const double change = self->point.values[i] - mean[i];
+      mean[i] += change / draw;
+      squares[i] += change * (self->point.values[i] - mean[i]);
     }
-    for (size_t i = 0; i < size; i++)
-      squares[i] = sqrt(squares[i] / MEASURING_DRAWS + 1e-20);
   }
+  own->log_volume = 0;
+  for (size_t i = 0; i < size; i++) {
+    squares[i] = sqrt(squares[i] / MEASURING_DRAWS + 1e-20);
+    if (i % own->spread.stride < own->spread.rows)
+      own->log_volume += log(squares[i]);
+  }
+}
+
+/* By Laplace's method, up to a constant. */
+static double log_mass(const mode *own, const mixture_view *view) {
+  load_point(view, &own->centre);
+  double total = 0, rows = 0;
+  for (size_t k = 0; k < own->centre.columns; k++) {
+    total += exp(column(&own->centre, k)[own->centre.rows - 1]);
+    rows += column(&own->totals, k)[own->totals.rows - 1];
+  }
+  /* Mean log weights do not quite sum to 1. */
+  return log_likelihood(view) - rows * log(total) + log_prior(view) +
+         own->log_volume;
+}
+
+void modes_measure(mode_list *self, const mixture_view *view, rng *random) {
+  if (self->count == 1) return;
+  for (size_t m = 0; m < self->count; m++)
+    measure(self, self->modes + m, view, random);
+  if (self->last_is_emptied &&
+      log_mass(self->modes + self->count - 1, view) <
+          log_mass(self->modes, view) - NEGLIGIBLE_MASS)
+    self->count--;
+  self->is_measured = self->count > 1;
 }
 
 /* The mode and labelling that make the point likeliest, were coordinates
@@ -171,7 +215,7 @@ static size_t nearest_mode(const mode_list *self, const matrix *point,
       self->gain[i] = squares < 1e100 ? -squares : -1e100;
     }
     assign_labels(self->solver, self->gain, own_labels);
-    double total = 0;
+    double total = -2 * own->log_volume;
     for (size_t slot = 0; slot < count; slot++)
       total += self->gain[own_labels[slot] * count + slot];
     if (total <= best) continue;

@@ -15,6 +15,12 @@ void modes_clear(mode_list *self);
 const matrix *modes_offer(mode_list *self, const mixture_view *view,
                           double density);
 
+/* Offers one in which a component has no rows. That is free to be anywhere, so
+ * the mode may hold much of the posterior though its density is low. It is kept
+ * for jumps alone, and must be the last offer. */
+const matrix *modes_offer_emptied(mode_list *self, const mixture_view *view,
+                                  double density);
+
 /* The totals of the best mode, or of any that is nearly as high. */
 const matrix *modes_best(const mode_list *self);
 const matrix *modes_pick(const mode_list *self, rng *random);

@@ -1,11 +1,13 @@
 #include "mixture/search.h"
 
+#include <float.h>
+
 #include "math/scalar.h"
 #include "math/vector.h"
 #include "mixture/components.h"
 #include "runtime/host.h"
 
-enum { MOST_EM_STEPS = 25, ROWS_COMPARED = 3 };
+enum { MOST_EM_STEPS = 25, EMPTYING_STEPS = 8, ROWS_COMPARED = 3 };
 static const double EM_TOLERANCE = 0.05;
 
 static size_t pick(size_t count, rng *random) {
@@ -74,6 +76,28 @@ static size_t least_needed(const mixture_view *view) {
   return least;
 }
 
+/* The best mode, with its least needed component kept empty. */
+static void offer_emptied(const mixture_view *view, mode_list *modes) {
+  copy_totals(&view->totals, modes_best(modes));
+  fit_components(view, NULL);
+  find_responsibilities(view);
+  const size_t spare = least_needed(view);
+  double *log_weight =
+             column(&view->coefficients, spare) + view->coefficients.rows - 1,
+         density = -INFINITY;
+  for (int step = 0; step < EMPTYING_STEPS && !stop_requested(); step++) {
+    const double prior = log_prior(view);
+    *log_weight = -DBL_MAX;
+    find_responsibilities(view);
+    density = log_likelihood(view) + prior;
+    expect_totals(view);
+    zero_vector(column(&view->totals, spare), view->totals.rows);
+    fit_components(view, NULL);
+  }
+  const matrix *kept = modes_offer_emptied(modes, view, density);
+  if (kept) copy_totals(kept, &view->totals);
+}
+
 static void shuffle_into(const matrix *to, const matrix *from, rng *random) {
   for (size_t k = 0; k < from->columns; k++) {
     const size_t place = pick(k + 1, random);
@@ -114,6 +138,7 @@ void find_modes(const mixture_view *view, mode_list *modes, double *sums,
     }
     run_em(view, modes);
   }
+  if (components > 1 && !stop_requested()) offer_emptied(view, modes);
 }
 
 void start_near_mode(const mixture_view *view, const mode_list *modes,

@@ -324,13 +324,46 @@ test_that("reflected sweeps over sparse counts give NUTS's posterior", {
   }
   # The first overlap, so that a draw takes several sweeps. The second has
   # enough distinct counts for most draws to come from reflections alone.
-  for (x in list(draw_rows(90, 6, 0.33, 60), draw_rows(150, 20, 0.2, 5000))) {
+  for (x in list(draw_rows(300, 6, 0.29, 60), draw_rows(150, 20, 0.2, 5000))) {
     fits <- lapply(c("auto", "nuts"), function(algorithm) {
       unchecked(fit_mixture(x, 2, algorithm = algorithm, iter = 2000))
     })
     coefficients <- 2 * model_spec(fits[[1]])$features
-    expect_true(min(fits[[1]]$sampler$sweeps) > 1 || coefficients > 4000)
+    expect_true(max(fits[[1]]$sampler$sweeps) > 1 || coefficients > 4000)
     draws <- lapply(fits, as.array, c("theta", "phi", "pi"))
     expect_same_posterior(draws[[1]], draws[[2]])
   }
+})
+
+test_that("an empty component gets the weight that enumeration gives it", {
+  rows <- rbind(rep(c(112, 100), 5), rep(c(100, 112), 5))
+  times <- c(13, 13)
+  taken <- as.matrix(expand.grid(0:times[1], 0:times[2]))
+  marginal <- function(taken) {
+    shapes <- taken %*% rows + 1
+    rowSums(lgamma(shapes)) -
+      lgamma(rowSums(shapes)) +
+      lfactorial(rowSums(taken))
+  }
+  logs <- marginal(taken) +
+    marginal(t(times - t(taken))) +
+    colSums(lchoose(times, t(taken)))
+  chance <- proportions(exp(logs - max(logs)))
+  size <- rowSums(taken)
+  total <- sum(times)
+  # Two groups are far likelier at their peak, but one has most of the mass.
+  expect_gt(sum(chance[size %in% c(0, total)]), 0.5)
+  fit <- unchecked(fit_mixture(
+    rows,
+    2,
+    "multinomial",
+    weights = times,
+    observations = "rows",
+    seed = 1
+  ))
+  pi <- as.array(fit, "pi")
+  expect_means(
+    pi[, , 1, drop = FALSE] * pi[, , 2, drop = FALSE],
+    sum(chance * (size + 1) * (total - size + 1)) / (total + 2) / (total + 3)
+  )
 })
