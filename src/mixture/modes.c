@@ -6,7 +6,12 @@
 #include "posterior/assignment.h"
 #include "runtime/host.h"
 
-enum { MOST_MODES = 8, PAIRS = 128, MEASURING_DRAWS = 150 };
+enum {
+  MOST_MODES = 8,
+  PAIRS = 128,
+  MEASURING_DRAWS = 150,
+  GLANCING_DRAWS = 16
+};
 
 /* Modes this far below the best are dropped, and chains start in those this
  * near. */
@@ -27,7 +32,8 @@ typedef struct {
 struct mode_list {
   mode modes[MOST_MODES];
   size_t count;
-  bool is_measured, last_is_emptied;
+  mode *emptied; /* NULL, or the last */
+  bool is_measured;
   matrix point, jumped;
   assignment *solver;
   double *gain;
@@ -54,7 +60,8 @@ mode_list *modes_new(const mixture_rows *data) {
 
 void modes_clear(mode_list *self) {
   self->count = 0;
-  self->is_measured = self->last_is_emptied = false;
+  self->emptied = NULL;
+  self->is_measured = false;
 }
 
 static void describe(const matrix *responsibilities, double *together) {
@@ -100,20 +107,11 @@ const matrix *modes_offer(mode_list *self, const mixture_view *view,
   return &modes[at].totals;
 }
 
-/* Each coordinate's freedom is worth about half the log of the rows, and twice
- * that is allowed. */
-const matrix *modes_offer_emptied(mode_list *self, const mixture_view *view,
-                                  double density) {
-  const size_t last = view->totals.rows - 1;
-  double rows = 0;
-  for (size_t k = 0; k < view->totals.columns; k++)
-    rows += column(&view->totals, k)[last];
-  const double most_gain = (double)self->point.rows * log(rows);
-  if (!(density + most_gain > self->modes[0].density - NEGLIGIBLE)) return NULL;
+const matrix *modes_add_emptied(mode_list *self) {
   self->count = smaller(self->count + 1, MOST_MODES);
-  self->last_is_emptied = true;
-  self->modes[self->count - 1].density = -INFINITY;
-  return &self->modes[self->count - 1].totals;
+  self->emptied = self->modes + self->count - 1;
+  self->emptied->density = -INFINITY;
+  return &self->emptied->totals;
 }
 
 const matrix *modes_best(const mode_list *self) {
@@ -121,11 +119,13 @@ const matrix *modes_best(const mode_list *self) {
 }
 
 const matrix *modes_pick(const mode_list *self, rng *random) {
-  size_t rivals = 1;
-  while (rivals < self->count &&
-         self->modes[rivals].density > self->modes[0].density - RIVAL)
-    rivals++;
-  return &self->modes[rng_bits(random) % rivals].totals;
+  const mode *rivals[MOST_MODES] = {self->modes};
+  size_t count = 1;
+  for (size_t m = 1; m < self->count; m++) {
+    if (self->modes[m].density > self->modes[0].density - RIVAL)
+      rivals[count++] = self->modes + m;
+  }
+  return &rivals[rng_bits(random) % count]->totals;
 }
 
 static void save_point(const mixture_view *view, const matrix *point) {
@@ -148,14 +148,14 @@ static void load_point(const mixture_view *view, const matrix *point) {
 }
 
 static void measure(const mode_list *self, mode *own, const mixture_view *view,
-                    rng *random) {
+                    int draws, rng *random) {
   const size_t size = self->point.stride * self->point.columns;
   double *mean = own->centre.values, *squares = own->spread.values;
   copy_vector(view->totals.values, own->totals.values,
               own->totals.stride * own->totals.columns);
   fit_components(view, NULL);
   zero_vector(squares, size);
-  for (int draw = 1; draw <= MEASURING_DRAWS && !stop_requested(); draw++) {
+  for (int draw = 1; draw <= draws && !stop_requested(); draw++) {
     fit_components(view, random);
     save_point(view, &self->point);
     for (size_t i = 0; i < size; i++) {
@@ -166,7 +166,7 @@ static void measure(const mode_list *self, mode *own, const mixture_view *view,
   }
   own->log_volume = 0;
   for (size_t i = 0; i < size; i++) {
-    squares[i] = sqrt(squares[i] / MEASURING_DRAWS + 1e-20);
+    squares[i] = sqrt(squares[i] / draws + 1e-20);
     if (i % own->spread.stride < own->spread.rows)
       own->log_volume += log(squares[i]);
   }
@@ -185,14 +185,30 @@ static double log_mass(const mode *own, const mixture_view *view) {
          own->log_volume;
 }
 
+/* Drops the emptied mode if its log mass trails the best's by over `margin`.
+ * Otherwise that gap stands for its density. */
+static void weigh_emptied(mode_list *self, const mixture_view *view,
+                          double margin) {
+  if (!self->emptied) return;
+  const double gap =
+      log_mass(self->emptied, view) - log_mass(self->modes, view);
+  self->emptied->density = self->modes[0].density + gap;
+  if (gap > -margin) return;
+  self->count--;
+  self->emptied = NULL;
+}
+
 void modes_measure(mode_list *self, const mixture_view *view, rng *random) {
+  /* A glance is usually enough to rule the emptied mode out. */
+  if (self->emptied) {
+    measure(self, self->modes, view, GLANCING_DRAWS, random);
+    measure(self, self->emptied, view, GLANCING_DRAWS, random);
+    weigh_emptied(self, view, 2 * NEGLIGIBLE_MASS + (double)self->point.rows);
+  }
   if (self->count == 1) return;
   for (size_t m = 0; m < self->count; m++)
-    measure(self, self->modes + m, view, random);
-  if (self->last_is_emptied &&
-      log_mass(self->modes + self->count - 1, view) <
-          log_mass(self->modes, view) - NEGLIGIBLE_MASS)
-    self->count--;
+    measure(self, self->modes + m, view, MEASURING_DRAWS, random);
+  weigh_emptied(self, view, NEGLIGIBLE_MASS);
   self->is_measured = self->count > 1;
 }
 

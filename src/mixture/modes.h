@@ -15,11 +15,11 @@ void modes_clear(mode_list *self);
 const matrix *modes_offer(mode_list *self, const mixture_view *view,
                           double density);
 
-/* Offers one in which a component has no rows. That is free to be anywhere, so
- * the mode may hold much of the posterior though its density is low. It is kept
- * for jumps alone, and must be the last offer. */
-const matrix *modes_offer_emptied(mode_list *self, const mixture_view *view,
-                                  double density);
+/* Adds one in which a component has no rows, after all the offers. That
+ * component is free to be anywhere, so the mode may hold much of the posterior
+ * though its density is low. The result is where the caller must put its
+ * totals. */
+const matrix *modes_add_emptied(mode_list *self);
 
 /* The totals of the best mode, or of any that is nearly as high. */
 const matrix *modes_best(const mode_list *self);

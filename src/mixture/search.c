@@ -77,25 +77,19 @@ static size_t least_needed(const mixture_view *view) {
 }
 
 /* The best mode, with its least needed component kept empty. */
-static void offer_emptied(const mixture_view *view, mode_list *modes) {
+static void add_emptied(const mixture_view *view, mode_list *modes) {
   copy_totals(&view->totals, modes_best(modes));
   fit_components(view, NULL);
   find_responsibilities(view);
   const size_t spare = least_needed(view);
-  double *log_weight =
-             column(&view->coefficients, spare) + view->coefficients.rows - 1,
-         density = -INFINITY;
   for (int step = 0; step < EMPTYING_STEPS && !stop_requested(); step++) {
-    const double prior = log_prior(view);
-    *log_weight = -DBL_MAX;
+    column(&view->coefficients, spare)[view->coefficients.rows - 1] = -DBL_MAX;
     find_responsibilities(view);
-    density = log_likelihood(view) + prior;
     expect_totals(view);
     zero_vector(column(&view->totals, spare), view->totals.rows);
     fit_components(view, NULL);
   }
-  const matrix *kept = modes_offer_emptied(modes, view, density);
-  if (kept) copy_totals(kept, &view->totals);
+  copy_totals(modes_add_emptied(modes), &view->totals);
 }
 
 static void shuffle_into(const matrix *to, const matrix *from, rng *random) {
@@ -138,7 +132,7 @@ void find_modes(const mixture_view *view, mode_list *modes, double *sums,
     }
     run_em(view, modes);
   }
-  if (components > 1 && !stop_requested()) offer_emptied(view, modes);
+  if (components > 1 && !stop_requested()) add_emptied(view, modes);
 }
 
 void start_near_mode(const mixture_view *view, const mode_list *modes,
