@@ -30,7 +30,9 @@
 #' normal part with sd `omega`. Those parts make up a beta(0.15, 0.5) share of
 #' the variance that the larger effects leave, and the root of that whole
 #' variance stands for `sigma` in the priors above. So the interval for `sigma`
-#' reaches far below its median, while predictions stay sharp.
+#' reaches far below its median, while predictions stay sharp. If dozens of
+#' correlated columns all have effects of one sign, that interval is often too
+#' low altogether, though prediction intervals still hold.
 #'
 #' With a point mass, `unconstrain_pars()` finds only one of the many points
 #' that give the same parameters.

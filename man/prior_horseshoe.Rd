@@ -85,7 +85,9 @@ Gaussian fit allows for that. Every standardised coefficient also has a small
 normal part with sd \code{omega}. Those parts make up a beta(0.15, 0.5) share of
 the variance that the larger effects leave, and the root of that whole
 variance stands for \code{sigma} in the priors above. So the interval for \code{sigma}
-reaches far below its median, while predictions stay sharp.
+reaches far below its median, while predictions stay sharp. If dozens of
+correlated columns all have effects of one sign, that interval is often too
+low altogether, though prediction intervals still hold.
 
 With a point mass, \code{unconstrain_pars()} finds only one of the many points
 that give the same parameters.

@@ -121,7 +121,8 @@ test_that("loo() agrees with refitting, and prefers the sparse prior", {
 
 test_that("with far more columns than rows, sigma's interval holds the truth", {
   skip_long()
-  held <- sapply(list(rep(2, 5), rep(0.5, 5), 2 / 1:50), function(beta) {
+  truths <- list(rep(2, 5), rep(0.5, 5), 2 / 1:50 * c(1, -1))
+  held <- sapply(truths, function(beta) {
     vapply(
       1:10,
       function(seed) {
@@ -139,6 +140,22 @@ test_that("with far more columns than rows, sigma's interval holds the truth", {
     )
   })
   expect_gt(pbinom(sum(held), 30, 0.9), 1e-3)
+})
+
+# Here sigma's interval is usually too low: see ?prior_horseshoe.
+test_that("prediction intervals hold when many correlated effects add up", {
+  skip_long()
+  withr::local_seed(1)
+  held <- sapply(1:10, function(seed) {
+    data <- regression_data(1100, 500, 2 / 1:50, seed)
+    fit <- unchecked(
+      fit_sparse(data$x[1:100, ], data$y[1:100], chains = 2, iter = 600)
+    )
+    bounds <- predict(fit, data$x[-(1:100), ], interval = "prediction")
+    new <- data$y[-(1:100)]
+    mean(new > bounds[, "lwr"] & new < bounds[, "upr"])
+  })
+  expect_lt(abs(mean(held) - 0.95), z_limit(1) * sd(held) / sqrt(10))
 })
 
 test_that("coefficients carry their terms' names", {
