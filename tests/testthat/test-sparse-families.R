@@ -237,8 +237,10 @@ test_that("a slab keeps a separating column's mean finite", {
 test_that("each family predicts, selects, and has loo() and pp_check()", {
   skip_without("loo", "bayesplot")
   withr::local_seed(1)
-  for (family in all_families) {
-    data <- family_data(family, 250, 8, c(1, -1))
+  # Drawn first, since what the calls below take from the random stream differs
+  # between processors and packages' versions.
+  sets <- lapply(all_families, family_data, 250, 8, c(1, -1))
+  for (data in sets) {
     fit <- fit_family(data, chains = 2, iter = 500, warmup = 150)
     bounds <- predict(fit, interval = "prediction")
     expect_gt(
