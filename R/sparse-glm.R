@@ -70,33 +70,6 @@ share_prior <- function(count, has_sigma) {
   if (has_sigma) c(5, 2 * count / 3) else c(1, max(count / 20, 1))
 }
 
-has_small_effects <- function(fit) {
-  design <- fit$data
-  has_point_mass(fit) &&
-    design$family == "gaussian" &&
-    is.null(design$weights) &&
-    nrow(design$x) <= 2 * ncol(design$x)
-}
-
-# Turns the rows so that the small effects leave them independent. The file
-# glm-small.h says why.
-with_small_effects <- function(spec, count) {
-  rows <- nrow(spec$x)
-  penalised <- seq_len(ncol(spec$x)) <= count
-  spec$small_sd <- ifelse(
-    penalised,
-    sqrt(rows / sum(spec$x[, penalised]^2)),
-    1 / sqrt(rows)
-  )
-  scaled <- spec$x * rep(spec$small_sd, each = rows)
-  turned <- eigen(product(scaled, scaled), symmetric = TRUE)
-  spec$family <- "small_effects"
-  spec$x <- product(t(turned$vectors), t(spec$x))
-  spec$rows$y <- drop(spec$rows$y %*% turned$vectors)
-  spec$rows$spread <- pmax(turned$values, 0)
-  spec
-}
-
 # The best coefficients of the unpenalised columns alone. If there are none, as
 # when a column separates the outcomes, their flat prior has no posterior.
 fit_flat_columns <- function(family, flat, rows, offset, names) {

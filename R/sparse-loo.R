@@ -104,16 +104,25 @@ held_out_spec <- function(fit, most_draws) {
     wide,
     each = sum(design$columns$role == "flat")
   )
+  squared <- function(name) (c(draws_of(fit, name, 1, draws)) / sigma)^2
   has_small <- "omega" %in% names(fit$dims)
+  shared <- if (has_small) x[, penalised, drop = FALSE]
+  x <- cbind(x, if (design$intercept) 1)
+  variances <- rbind(variances, if (design$intercept) wide)
+  if ("psi" %in% names(fit$dims)) {
+    role <- c(design$columns$role, if (design$intercept) "flat")
+    used <- role %in% c("penalised", "flat")
+    factors <- factor_columns(x[, used], role[used] == "penalised")
+    x <- cbind(x, factors)
+    variances <- rbind(variances, rep(1, ncol(factors)) %o% squared("psi"))
+  }
   list(
-    x = cbind(x, if (design$intercept) 1),
-    variances = rbind(variances, if (design$intercept) wide),
+    x = x,
+    variances = variances,
     y = y - centre,
     centre = centre,
-    shared = if (has_small) {
-      product(x[, penalised, drop = FALSE], x[, penalised, drop = FALSE])
-    },
-    small = if (has_small) (c(draws_of(fit, "omega", 1, draws)) / sigma)^2,
+    shared = if (has_small) product(shared, shared),
+    small = if (has_small) squared("omega"),
     sigma = sigma,
     cores = cores_for(length(draws) * work / 2000)
   )

@@ -30,9 +30,14 @@
 #' normal part with sd `omega`. Those parts make up a beta(0.15, 0.5) share of
 #' the variance that the larger effects leave, and the root of that whole
 #' variance stands for `sigma` in the priors above. So the interval for `sigma`
-#' reaches far below its median, while predictions stay sharp. If dozens of
-#' correlated columns all have effects of one sign, that interval is often too
-#' low altogether, though prediction intervals still hold.
+#' reaches far below its median, while predictions stay sharp.
+#'
+#' Columns often rise and fall together, as genes in one pathway do. Their small
+#' effects can then add up to a large one along that common factor. So if the
+#' columns have principal components that are stronger than chance would give,
+#' the coefficients have one more normal part along those, with an sd near
+#' `psi`. With `v` the variance that the larger effects leave,
+#' `p psi^2 / (p psi^2 + v)` is beta(0.15, 0.5) too.
 #'
 #' With a point mass, `unconstrain_pars()` finds only one of the many points
 #' that give the same parameters.

@@ -85,9 +85,14 @@ Gaussian fit allows for that. Every standardised coefficient also has a small
 normal part with sd \code{omega}. Those parts make up a beta(0.15, 0.5) share of
 the variance that the larger effects leave, and the root of that whole
 variance stands for \code{sigma} in the priors above. So the interval for \code{sigma}
-reaches far below its median, while predictions stay sharp. If dozens of
-correlated columns all have effects of one sign, that interval is often too
-low altogether, though prediction intervals still hold.
+reaches far below its median, while predictions stay sharp.
+
+Columns often rise and fall together, as genes in one pathway do. Their small
+effects can then add up to a large one along that common factor. So if the
+columns have principal components that are stronger than chance would give,
+the coefficients have one more normal part along those, with an sd near
+\code{psi}. With \code{v} the variance that the larger effects leave,
+\verb{p psi^2 / (p psi^2 + v)} is beta(0.15, 0.5) too.
 
 With a point mass, \code{unconstrain_pars()} finds only one of the many points
 that give the same parameters.

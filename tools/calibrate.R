@@ -7,13 +7,18 @@ invisible(testthat::source_test_helpers("tests/testthat", helpers))
 broken <- "broken" %in% commandArgs(TRUE)
 replications <- as.integer(Sys.getenv("REPLICATIONS", "200"))
 cases <- helpers$calibration_cases()
-cases <- cases[grep(Sys.getenv("CASES"), names(cases))]
 runs <- expand.grid(
-  algorithm = grep(Sys.getenv("ALGORITHMS"), c("auto", "nuts"), value = TRUE),
+  algorithm = c("auto", "nuts"),
   case = names(cases),
   stringsAsFactors = FALSE
 )
+# A run has the same seed and threshold whichever others are chosen.
+runs$seed <- seq_len(nrow(runs))
 threshold <- 0.01 / nrow(runs)
+runs <- runs[
+  grepl(Sys.getenv("CASES"), runs$case) &
+    grepl(Sys.getenv("ALGORITHMS"), runs$algorithm),
+]
 if (broken) {
   runs <- runs[runs$case == runs$case[1], ]
 }
@@ -29,7 +34,7 @@ lengths <- list(
 results <- parallel::mclapply(
   seq_len(nrow(runs)),
   function(run) {
-    set.seed(run)
+    set.seed(runs$seed[run])
     algorithm <- runs$algorithm[run]
     arguments <- list(
       cases[[runs$case[run]]],

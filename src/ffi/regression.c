@@ -63,13 +63,23 @@ model unpack_regression(SEXP list) {
   return regression_model(&spec);
 }
 
+static const double *rows_or_zeros(SEXP list, const char *name, size_t count) {
+  return Rf_isNull(field(list, name))
+             ? NEW(double, padded(count))
+             : padded_field(list, name, count, 1).values;
+}
+
 static response unpack_response(SEXP list) {
   const size_t count = length_of(field(list, "y"));
-  return (response){count, padded_field(list, "y", count, 1).values,
-                    padded_field(list, "weight", count, 1).values,
-                    Rf_isNull(field(list, "spread"))
-                        ? NEW(double, padded(count))
-                        : padded_field(list, "spread", count, 1).values};
+  response rows = {count,
+                   padded_field(list, "y", count, 1).values,
+                   padded_field(list, "weight", count, 1).values,
+                   rows_or_zeros(list, "spread", count),
+                   rows_or_zeros(list, "factor_spread", count),
+                   0};
+  while (rows.factors < count && rows.factor_spread[rows.factors] > 0)
+    rows.factors++;
+  return rows;
 }
 
 model unpack_glm(SEXP list) {
@@ -93,6 +103,7 @@ model unpack_glm(SEXP list) {
       .centre = real_field(list, "centre", layout.lambdas),
       .y_centre = number_field(list, "y_centre"),
       .guess = real_field(list, "guess", columns),
+      .unseen_sd = rows.factors ? number_field(list, "unseen_sd") : 0,
       .small_sd = Rf_isNull(field(list, "small_sd"))
                       ? NULL
                       : real_field(list, "small_sd", columns)};

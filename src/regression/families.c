@@ -4,6 +4,7 @@
 
 #include "math/scalar.h"
 #include "math/special.h"
+#include "math/vector.h"
 
 static double no_terms(const tallied_response *data, const double *dispersion,
                        const double *eta, double *slope) {
@@ -24,36 +25,49 @@ static double gaussian_terms(const tallied_response *data,
   return -data->total_weight * log(dispersion[0]);
 }
 
-/* See glm-small.h. The small effects' part of the variance is beta(0.15, 0.5).
- */
+/* A row's variance over the total's; see glm-small.h. */
+static double turned_variance(const response *rows, size_t row,
+                              const double *dispersion) {
+  return (1 + dispersion[1] * rows->spread[row]) / (1 + dispersion[1]) +
+         dispersion[2] * rows->factor_spread[row];
+}
+
+/* The log density of log odds whose chance is beta(0.15, 0.5). */
+static double odds_prior(double odds, double *slope) {
+  *slope = 0.15 - 0.65 * odds / (1 + odds);
+  return 0.15 * log(odds) - 0.65 * log1p(odds);
+}
+
 static double small_effects_terms(const tallied_response *data,
                                   const double *dispersion, const double *eta,
                                   double *slope) {
   const response *rows = &data->rows;
-  const double odds = dispersion[1], part = odds / (1 + odds),
-               count = (double)rows->count;
+  const double odds = dispersion[1];
+  double own[MAX_DISPERSIONS] = {0};
+  const double prior = odds_prior(odds, own + 1) +
+                       (rows->factors ? odds_prior(dispersion[2], own + 2) : 0);
   log_sum variances = {0, 1};
-  if (slope) {
-    slope[0] = 0;
-    slope[1] = 0.15 - 0.65 * part;
-  }
   for (size_t i = 0; i < rows->count; i++) {
-    const double variance = (1 + odds * rows->spread[i]) / (1 + odds);
+    const double variance = turned_variance(rows, i, dispersion);
     add_log(&variances, variance);
     if (!slope) continue;
     const double excess =
-        square((rows->y[i] - eta[i]) / dispersion[0]) / variance - 1;
-    slope[0] += excess;
-    slope[1] += excess * part * (rows->spread[i] / variance - 1) / 2;
+                     square((rows->y[i] - eta[i]) / dispersion[0]) / variance -
+                     1,
+                 by_variance = excess / variance / 2;
+    own[0] += excess;
+    own[1] += by_variance * (rows->spread[i] - 1) * odds / square(1 + odds);
+    own[2] += by_variance * rows->factor_spread[i] * dispersion[2];
   }
-  return -count * log(dispersion[0]) - log_sum_value(variances) / 2 +
-         0.15 * log(odds) - 0.65 * log1p(odds);
+  if (slope) copy_vector(slope, own, rows->factors ? 3 : 2);
+  return prior - (double)rows->count * log(dispersion[0]) -
+         log_sum_value(variances) / 2;
 }
 
-static double small_effects_information(double eta, double spread,
-                                        const double *dispersion) {
+static double small_effects_information(const response *rows, size_t row,
+                                        double eta, const double *dispersion) {
   (void)eta;
-  return (1 + dispersion[1]) / (1 + dispersion[1] * spread);
+  return 1 / turned_variance(rows, row, dispersion);
 }
 
 /* nu - 2 is gamma(2, 0.1). */
@@ -102,38 +116,44 @@ static double negative_binomial_terms(const tallied_response *data,
   return total;
 }
 
-static double gaussian_information(double eta, double spread,
+static double gaussian_information(const response *rows, size_t row, double eta,
                                    const double *dispersion) {
-  (void)spread;
+  (void)rows;
+  (void)row;
   (void)eta;
   (void)dispersion;
   return 1;
 }
 
-static double student_information(double eta, double spread,
+static double student_information(const response *rows, size_t row, double eta,
                                   const double *dispersion) {
-  (void)spread;
+  (void)rows;
+  (void)row;
   (void)eta;
   return (dispersion[1] + 1) / (dispersion[1] + 3);
 }
 
-static double binomial_information(double eta, double spread,
+static double binomial_information(const response *rows, size_t row, double eta,
                                    const double *dispersion) {
-  (void)spread;
+  (void)rows;
+  (void)row;
   (void)dispersion;
   return logistic(eta) * logistic(-eta);
 }
 
-static double poisson_information(double eta, double spread,
+static double poisson_information(const response *rows, size_t row, double eta,
                                   const double *dispersion) {
-  (void)spread;
+  (void)rows;
+  (void)row;
   (void)dispersion;
   return exp(fmin(eta, 40));
 }
 
-static double negative_binomial_information(double eta, double spread,
+static double negative_binomial_information(const response *rows, size_t row,
+                                            double eta,
                                             const double *dispersion) {
-  (void)spread;
+  (void)rows;
+  (void)row;
   return 1 / (exp(-eta) + 1 / dispersion[0]);
 }
 
@@ -157,9 +177,9 @@ regression_family find_regression_family(const char *name,
        gaussian_information},
       {"small_effects",
        own->small_effects,
-       2,
-       {"sigma", "omega"},
-       {0, 0},
+       rows->factors ? 3 : 2,
+       {"sigma", "omega", "psi"},
+       {0, 0, 0},
        true,
        small_effects_terms,
        small_effects_information},

@@ -5,7 +5,7 @@
 
 #include "regression/kernels.h"
 
-enum { MAX_DISPERSIONS = 2 };
+enum { MAX_DISPERSIONS = 3 };
 
 /* The distinct responses and their total weights, for terms that need no more.
  */
@@ -29,7 +29,8 @@ typedef struct {
   double (*other_terms)(const tallied_response *data, const double *dispersion,
                         const double *eta, double *slope);
   /* A row's Fisher information for eta at unit weight, times any sigma^2. */
-  double (*information)(double eta, double spread, const double *dispersion);
+  double (*information)(const response *rows, size_t row, double eta,
+                        const double *dispersion);
 } regression_family;
 
 /* Its name is NULL if there is no such family. */

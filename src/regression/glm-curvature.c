@@ -16,7 +16,7 @@ void curvature_learn(glm_curvature *self, const glm_state *state) {
   for (size_t i = 0; i < x->rows; i++) {
     const double own =
         spec->data.rows.weight[i] *
-        fmax(spec->family.information(state->eta[i], spec->data.rows.spread[i],
+        fmax(spec->family.information(&spec->data.rows, i, state->eta[i],
                                       state->dispersion),
              1e-8);
     self->row[i] += rate * (own - self->row[i]);

@@ -7,16 +7,26 @@
  * sigma's posterior should say so. Here every beta of a Gaussian regression
  * gains a small normal part, with sd omega, as in Zhou, Carbonetto and
  * Stephens's sparse linear mixed model. Those parts are integrated out. R has
- * turned the rows so that they stay independent, with variances total^2 (1 +
- * odds spread[i]) / (1 + odds), where `total` and `odds` are the two
- * dispersions, and the spreads are the eigenvalues of x diag(small_sd^2) x'. */
+ * turned the rows so that they stay independent, and each row's `spread` is an
+ * eigenvalue of x diag(small_sd^2) x'.
+ *
+ * Small effects of one sign add up along a factor that their columns share, far
+ * more than independent ones could, and would pass for a large omega and so a
+ * small sigma. So the first rows, those of such factors, gain a part of their
+ * own, with sd psi. The three dispersions are `total`, `odds` and
+ * `factor_odds`, and row i's variance is total^2 times
+ *
+ *   (1 + odds spread[i]) / (1 + odds) + factor_odds factor_spread[i].
+ *
+ * The rows show each factor's direction only roughly, so the betas also gain
+ * `unseen_sd` times psi in every direction that the rows do not span. */
 
 /* Adds a draw of the small parts to the betas, made from standard normal
- * `noise` for each column and row, and turns the dispersions into sigma and
- * omega. */
+ * `noise` for each column, row and factor, and turns the dispersions into
+ * sigma, omega and psi. It spoils the score. */
 void add_small_effects(glm_state *state, const double *noise);
 
-/* Turns those two back. */
+/* Turns those back. */
 void join_small_effects(glm_state *state);
 
 #endif

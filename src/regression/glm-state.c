@@ -12,7 +12,9 @@ glm_places glm_places_of(const glm_spec *spec) {
   at.slab = at.dispersion + spec->family.dispersions;
   at.share = at.slab + (isfinite(spec->prior.slab_scale) != 0);
   at.noise = at.share + has_point_mass(spec);
-  at.dim = at.noise + (spec->small_sd ? spec->x.columns + spec->x.rows : 0);
+  at.dim = at.noise + (spec->small_sd ? spec->x.columns + spec->x.rows +
+                                            spec->data.rows.factors
+                                      : 0);
   return at;
 }
 

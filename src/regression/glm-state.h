@@ -27,6 +27,7 @@ typedef struct {
   double y_centre;
   const double *guess;    /* for each column */
   const double *small_sd; /* for each column, or NULL; see glm-small.h */
+  double unseen_sd;       /* the same */
 } glm_spec;
 
 /* The coordinates are the flat coefficients, each beta over its prior sd, one

@@ -9,7 +9,8 @@
 typedef struct {
   size_t count;
   const double *y, *weight;
-  const double *spread; /* see glm-small.h */
+  const double *spread, *factor_spread; /* see glm-small.h */
+  size_t factors;
 } response;
 
 /* Each returns the weighted log likelihood at the linear predictor `eta`, less

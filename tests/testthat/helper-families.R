@@ -84,8 +84,9 @@ family_case <- function(
     if (point_mass && family == "gaussian") {
       part <- rbeta(1, 0.15, 0.5)
       p$omega <- p$sigma * sqrt(part / columns)
+      p$psi <- p$sigma * sqrt(rgamma(1, 0.15) / rgamma(1, 0.5) / columns)
       p$sigma <- p$sigma * sqrt(1 - part)
-      p$beta <- p$beta + rnorm(columns, 0, p$omega)
+      p$beta <- p$beta + drop(plain_small_root(x, p) %*% rnorm(columns))
     }
     eta <- drop(x %*% p$beta)
     y <- suppressWarnings(regression_families[[family]]$random(eta, p, 3))

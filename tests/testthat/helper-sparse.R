@@ -72,3 +72,16 @@ plain_sparse_density <- function(fit, p) {
     }
   )
 }
+
+# A root of the small effects' prior covariance, for standardised wide data with
+# no flat column but an intercept.
+plain_small_root <- function(x, p, intercept = FALSE) {
+  parts <- svd(x / sqrt(ncol(x)), nv = ncol(x))
+  spread <- head(parts$d^2, nrow(x) - intercept)
+  ratio <- nrow(x) / (ncol(x) + intercept)
+  usual <- median(c(spread, if (intercept) 1))
+  excess <- pmax(spread - 1.1 * usual * (1 + sqrt(ratio))^2 / (1 - ratio / 3), 0)
+  unseen <- 1.5 * usual * sum(excess / spread^2) / nrow(x)
+  along <- c(excess / spread, rep(unseen, ncol(x) - length(spread)))
+  parts$v %*% diag(sqrt(p$omega^2 + p$psi^2 * along))
+}

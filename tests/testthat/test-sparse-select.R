@@ -80,11 +80,15 @@ test_that("the search takes the terms that least squares would", {
 test_that("held-out densities and fits match the normal's own formulas", {
   for (columns in c(9, 30)) {
     data <- regression_data(14, columns)
+    data$x <- data$x + sin(1:14) * 2
     fit <- unchecked(fit_sparse(data$x, data$y, iter = 100, seed = 1))
     spec <- held_out_spec(fit, 200)
     p <- draw_as_list(fit, 7)
     x <- scale(data$x) * sqrt(14 / 13)
-    prior <- x %*% (t(x) * ((p$tau * p$lambda)^2 + (p$omega %||% 0)^2)) + 1e7
+    prior <- x %*% (t(x) * (p$tau * p$lambda)^2) + 1e7
+    if (columns == 30) {
+      prior <- prior + tcrossprod(x %*% plain_small_root(x, p, TRUE))
+    }
     solved <- solve(prior[-3, -3] + diag(p$sigma^2, 13), prior[-3, ])
     fitted <- drop(data$y[-3] %*% solved)
     sd <- sqrt(prior[3, 3] + p$sigma^2 - sum(prior[-3, 3] * solved[, 3]))
@@ -117,45 +121,6 @@ test_that("loo() agrees with refitting, and prefers the sparse prior", {
     0
   )
   expect_gt(elpd[1], elpd[2])
-})
-
-test_that("with far more columns than rows, sigma's interval holds the truth", {
-  skip_long()
-  truths <- list(rep(2, 5), rep(0.5, 5), 2 / 1:50 * c(1, -1))
-  held <- sapply(truths, function(beta) {
-    vapply(
-      1:10,
-      function(seed) {
-        data <- regression_data(100, 500, beta, seed)
-        fit <- unchecked(fit_sparse(
-          data$x,
-          data$y,
-          chains = 2,
-          iter = 600,
-          seed = 1
-        ))
-        prod(stored_summary(fit, "sigma")[, c("2.5%", "97.5%")] - 1) < 0
-      },
-      NA
-    )
-  })
-  expect_gt(pbinom(sum(held), 30, 0.9), 1e-3)
-})
-
-# Here sigma's interval is usually too low: see ?prior_horseshoe.
-test_that("prediction intervals hold when many correlated effects add up", {
-  skip_long()
-  withr::local_seed(1)
-  held <- sapply(1:10, function(seed) {
-    data <- regression_data(1100, 500, 2 / 1:50, seed)
-    fit <- unchecked(
-      fit_sparse(data$x[1:100, ], data$y[1:100], chains = 2, iter = 600)
-    )
-    bounds <- predict(fit, data$x[-(1:100), ], interval = "prediction")
-    new <- data$y[-(1:100)]
-    mean(new > bounds[, "lwr"] & new < bounds[, "upr"])
-  })
-  expect_lt(abs(mean(held) - 0.95), z_limit(1) * sd(held) / sqrt(10))
 })
 
 test_that("coefficients carry their terms' names", {

@@ -1,0 +1,51 @@
+# The small effects of a wide Gaussian fit. See src/regression/glm-small.h.
+
+has_small_effects <- function(fit) {
+  design <- fit$data
+  has_point_mass(fit) &&
+    design$family == "gaussian" &&
+    is.null(design$weights) &&
+    nrow(design$x) <= 2 * ncol(design$x)
+}
+
+# The turn of the rows under which the small effects leave them independent.
+small_effects_basis <- function(x, penalised) {
+  rows <- nrow(x)
+  sd <- ifelse(penalised, sqrt(rows / sum(x[, penalised]^2)), 1 / sqrt(rows))
+  scaled <- x * rep(sd, each = rows)
+  turned <- eigen(product(scaled, scaled), symmetric = TRUE)
+  spread <- pmax(turned$values, 0)
+  # By the Marchenko-Pastur law, independent columns give eigenvalues with a
+  # median near 1 - ratio / 3 times their mean, and none much over `edge`.
+  ratio <- min(dim(x)) / max(dim(x))
+  usual <- max(stats::median(spread[seq_len(min(dim(x)))]), 1e-3)
+  edge <- usual / (1 - ratio / 3) * (1 + sqrt(ratio))^2
+  excess <- pmax(spread - 1.1 * edge, 0)
+  # New rows miss about usual / spread of the effect along a factor.
+  missed <- (usual * excess / spread^2)[excess > 0]
+  list(
+    sd = sd,
+    vectors = turned$vectors,
+    spread = spread,
+    factor_spread = excess,
+    unseen_sd = sqrt(1.5 * sum(missed) / rows)
+  )
+}
+
+with_small_effects <- function(spec, count) {
+  basis <- small_effects_basis(spec$x, seq_len(ncol(spec$x)) <= count)
+  spec$family <- "small_effects"
+  spec$small_sd <- basis$sd
+  spec$unseen_sd <- basis$unseen_sd
+  spec$x <- product(t(basis$vectors), t(spec$x))
+  spec$rows$y <- drop(spec$rows$y %*% basis$vectors)
+  spec$rows[c("spread", "factor_spread")] <- basis[c("spread", "factor_spread")]
+  spec
+}
+
+# Columns whose coefficients, of sd psi, stand for the effects along factors.
+factor_columns <- function(x, penalised) {
+  basis <- small_effects_basis(x, penalised)
+  sizes <- sqrt(basis$factor_spread) / basis$sd[penalised][1]
+  (basis$vectors * rep(sizes, each = nrow(x)))[, sizes > 0, drop = FALSE]
+}

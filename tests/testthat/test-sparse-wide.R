@@ -1,0 +1,53 @@
+test_that("small effects are drawn from their normal posterior", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(12 * 30), 12) + 1.5 * rnorm(12)
+  x <- sweep(x, 2, sqrt(colMeans(x^2)), `/`)
+  y <- rowMeans(x) + rnorm(12)
+  fit <- unchecked(fit_sparse(x, y, intercept = FALSE, iter = 20))
+  # The betas, the lambdas (all zero), tau, the dispersions and the share.
+  point <- c(rnorm(30), rep(-5, 30), 0, 0.3, -0.5, 1, 0)
+  count <- get_num_upars(fit) - length(point)
+  at <- function(noise) constrain_pars(fit, c(point, noise))
+  p <- at(numeric(count))
+  prior <- tcrossprod(plain_small_root(x, p))
+  gain <- prior %*% t(solve(x %*% prior %*% t(x) + diag(p$sigma^2, 12), x))
+  expect_equal(c(p$beta), c(gain %*% y))
+  root <- apply(diag(count), 2, function(noise) c(at(noise)$beta - p$beta))
+  expect_equal(tcrossprod(root), prior - gain %*% x %*% prior)
+
+  scales <- 62:64
+  expect_equal(unconstrain_pars(fit, p)[scales], point[scales])
+  point <- rnorm(get_num_upars(fit), 0, 0.4)
+  slope <- numeric_gradient(function(u) log_prob(fit, u), point, 1e-6)
+  expect_lt(relative_gap(grad_log_prob(fit, point), slope), 1e-5)
+})
+
+test_that("only columns with a common factor get psi", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(40 * 200), 40)
+  has_psi <- function(x) {
+    "psi" %in% names(unchecked(fit_sparse(x, rnorm(40), iter = 20))$dims)
+  }
+  expect_false(has_psi(x))
+  expect_true(has_psi(x + rnorm(40)))
+})
+
+test_that("with far more columns than rows, intervals hold sigma and new rows", {
+  skip_long()
+  withr::local_seed(1)
+  truths <- list(rep(2, 5), rep(0.5, 5), 2 / 1:50, rep(0.1, 100))
+  for (beta in truths) {
+    held <- sapply(1:10, function(seed) {
+      data <- regression_data(1100, 500, beta, seed)
+      fit <- unchecked(
+        fit_sparse(data$x[1:100, ], data$y[1:100], chains = 2, iter = 600)
+      )
+      sigma <- stored_summary(fit, "sigma")[, c("2.5%", "97.5%")]
+      bounds <- predict(fit, data$x[-(1:100), ], interval = "prediction")
+      new <- data$y[-(1:100)]
+      c(prod(sigma - 1) < 0, mean(new > bounds[, "lwr"] & new < bounds[, "upr"]))
+    })
+    expect_gt(pbinom(sum(held[1, ]), 10, 0.95), 1e-3 / length(truths))
+    expect_gt(t.test(held[2, ], mu = 0.95)$p.value, 1e-3 / length(truths))
+  }
+})
