@@ -21,16 +21,24 @@ cautions.mixture_fit <- function(fit) {
         family_of(fit)$dispersed
       )
     },
-    spare_components(memberships, data$weights)
+    spare_components(fit, memberships, data$weights)
   )
 }
 
-spare_components <- function(memberships, weights) {
+spare_components <- function(fit, memberships, weights) {
   overlap <- stats::cov2cor(
     crossprod(memberships * sqrt(weights)) + diag(1e-300, ncol(memberships))
   )
   twins <- which(overlap > 0.9 & upper.tri(overlap), TRUE)
-  empty <- setdiff(which(colSums(weights * (memberships > 0.5)) == 0), twins)
+  unclaimed <- function(memberships, weights) {
+    which(colSums(weights * (memberships > 0.5)) == 0)
+  }
+  empty <- setdiff(unclaimed(memberships, weights), twins)
+  # The rows that were looked at may have missed a small cluster.
+  if (length(empty) > 0 && nrow(memberships) < nrow(fit$data$x)) {
+    of_all <- mixture_rows(thinned_fit(fit, 20), fit$data, "mean")
+    empty <- intersect(empty, unclaimed(of_all, fit$data$weights))
+  }
   found <- c(
     sprintf(
       "Components %d and %d are near duplicates.",

@@ -46,8 +46,8 @@
 #'   second is how often NUTS may double a path, by default 10.
 #' @param algorithm String. `"auto"` uses the blocks and exact moves that make
 #'   the model fastest, and `print()` names them. `"nuts"` is Stan's No-U-Turn
-#'   sampler on the same model: a slower cross-check. `"advi"` is approximate:
-#'   see below.
+#'   sampler on the same model, with jumps between a mixture's modes: a slower
+#'   cross-check. `"advi"` is approximate: see below.
 #' @param pars Character vector: the parameters whose draws are kept, to save
 #'   memory. Scalars are always kept, and mixtures keep everything. Draws that
 #'   would take over half of the machine's memory (or the option

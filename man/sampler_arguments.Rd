@@ -37,8 +37,8 @@ second is how often NUTS may double a path, by default 10.}
 
 \item{algorithm}{String. \code{"auto"} uses the blocks and exact moves that make
 the model fastest, and \code{print()} names them. \code{"nuts"} is Stan's No-U-Turn
-sampler on the same model: a slower cross-check. \code{"advi"} is approximate:
-see below.}
+sampler on the same model, with jumps between a mixture's modes: a slower
+cross-check. \code{"advi"} is approximate: see below.}
 
 \item{pars}{Character vector: the parameters whose draws are kept, to save
 memory. Scalars are always kept, and mixtures keep everything. Draws that

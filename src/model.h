@@ -115,6 +115,9 @@ typedef struct {
   /* Optional: the same without the gradient, if that is much quicker. */
   double (*log_density_alone)(void *work, const double *x);
   void (*start)(void *work, rng *random, double *x);
+  /* Optional: a move between the modes that `start` found, which leaves the
+   * posterior invariant. NUTS tries it before each trajectory. */
+  void (*jump)(void *work, rng *random, double *x);
 
   /* A sweep of `algorithm = "auto"` is either the exact moves, or an HMC update
    * of each block of each group and then of any collective. */

@@ -18,13 +18,13 @@ enum { REFLECTIONS = 7 };
 enum { MANY_COEFFICIENTS = 4000, LONGER_REFLECTIONS = 15 };
 
 typedef struct {
-  const mixture_rows *all, *some;
+  const mixture_rows *all, *sample; /* the second may be NULL */
 } mixture_data;
 
 typedef struct {
-  mixture_view view, search;
+  mixture_view view;
+  mode_search *search;
   mode_list *modes;
-  double *sums;
   allocation *allocation;
   bool allocated; /* for the point that the last exact move left */
   bool is_stale;  /* of the responsibilities */
@@ -37,9 +37,8 @@ static void *new_work(const void *shared) {
   const mixture_spec *spec = &data->all->spec;
   mixture_work *self = NEW(mixture_work, 1);
   *self = (mixture_work){.view = mixture_view_new(data->all),
-                         .search = mixture_view_new(data->some),
-                         .modes = modes_new(data->some),
-                         .sums = NEW(double, padded(spec->features)),
+                         .search = search_new(data->all, data->sample),
+                         .modes = modes_new(spec, false),
                          .allocation = allocation_new(data->all)};
   self->fresh_is_dear = is_collapsed(self->allocation) &&
                         spec->features * spec->components > MANY_COEFFICIENTS;
@@ -59,12 +58,16 @@ static double log_density(void *work, const double *x, double *gradient) {
 
 static void start(void *work, rng *random, double *x) {
   const mixture_work *self = work;
-  find_modes(&self->search, self->modes, self->sums, random);
-  /* The modes of some of the rows are too vague to jump between. */
-  if (self->search.data == self->view.data)
-    modes_measure(self->modes, &self->search, random);
-  start_near_mode(&self->search, self->modes, random);
-  write_coordinates(&self->search, x);
+  start_near_mode(self->search, &self->view, self->modes, random);
+  write_coordinates(&self->view, x);
+}
+
+static void jump(void *work, rng *random, double *x) {
+  const mixture_work *self = work;
+  read_coordinates(&self->view, x);
+  find_responsibilities(&self->view);
+  if (modes_jump(self->modes, &self->view, random))
+    write_coordinates(&self->view, x);
 }
 
 static void constrain(void *work, const double *x, double *outputs) {
@@ -135,7 +138,7 @@ model mixture_model(const mixture_spec *spec) {
   const double rows = (double)spec->rows, features = (double)spec->features;
   mixture_data *data = NEW(mixture_data, 1);
   data->all = mixture_rows_new(spec, 1);
-  data->some = every == 1 ? data->all : mixture_rows_new(spec, every);
+  data->sample = every == 1 ? NULL : mixture_rows_new(spec, every);
   model self = {.dim = spec->components * (spec->dim + 1) - 1,
                 .parameters = spec->parameters,
                 .data = data,
@@ -145,6 +148,7 @@ model mixture_model(const mixture_spec *spec) {
                 .log_jacobian = log_jacobian,
                 .log_density = log_density,
                 .start = start,
+                .jump = jump,
                 .exact_moves = exact_moves,
                 .sweep_work = (double)spec->components *
                               (spec->family->feature_work * features +

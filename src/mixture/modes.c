@@ -32,6 +32,7 @@ typedef struct {
 struct mode_list {
   mode modes[MOST_MODES];
   size_t count;
+  double margin;
   mode *emptied; /* NULL, or the last */
   bool is_measured;
   matrix point, jumped;
@@ -41,12 +42,12 @@ struct mode_list {
       *matches[3]; /* for each slot of a mode, the label that is nearest it */
 };
 
-mode_list *modes_new(const mixture_rows *data) {
-  const mixture_spec *spec = &data->spec;
+mode_list *modes_new(const mixture_spec *spec, bool is_for_sample) {
   const size_t k = spec->components;
   mode_list *self = NEW(mode_list, 1);
   *self =
-      (mode_list){.point = matrix_new(spec->dim + 1, k),
+      (mode_list){.margin = is_for_sample ? INFINITY : NEGLIGIBLE,
+                  .point = matrix_new(spec->dim + 1, k),
                   .jumped = matrix_new(spec->dim + 1, k),
                   .solver = assignment_new(k),
                   .gain = NEW(double, k *k),
@@ -82,12 +83,15 @@ static bool is_same(const double *a, const double *b) {
   return differences == 0;
 }
 
+bool modes_is_negligible(const mode_list *self, double density) {
+  return self->count > 0 && !(density > self->modes[0].density - self->margin);
+}
+
 /* The list is kept in falling order of density. */
 const matrix *modes_offer(mode_list *self, const mixture_view *view,
                           double density) {
   mode *modes = self->modes;
-  if (self->count > 0 && !(density > modes[0].density - NEGLIGIBLE))
-    return NULL;
+  if (modes_is_negligible(self, density)) return NULL;
   double together[PAIRS];
   describe(&view->responsibilities, together);
   size_t at = 0;
@@ -102,7 +106,7 @@ const matrix *modes_offer(mode_list *self, const mixture_view *view,
     modes[at] = modes[at - 1];
   modes[at] = own;
   while (self->count > 1 &&
-         modes[self->count - 1].density < modes[0].density - NEGLIGIBLE)
+         modes_is_negligible(self, modes[self->count - 1].density))
     self->count--;
   return &modes[at].totals;
 }
@@ -114,8 +118,8 @@ const matrix *modes_add_emptied(mode_list *self) {
   return &self->emptied->totals;
 }
 
-const matrix *modes_best(const mode_list *self) {
-  return &self->modes[0].totals;
+const matrix *modes_ranked(const mode_list *self, size_t rank) {
+  return rank < self->count ? &self->modes[rank].totals : NULL;
 }
 
 const matrix *modes_pick(const mode_list *self, rng *random) {
@@ -267,22 +271,24 @@ static double carry(const mode_list *self, const mode *from, const mode *to) {
 
 /* The jump is undone by the one back, provided that the new point is nearest
  * the mode it aimed for, with the same labels. Otherwise it is refused. */
-void modes_jump(mode_list *self, const mixture_view *view, rng *random) {
-  if (!self->is_measured) return;
+bool modes_jump(mode_list *self, const mixture_view *view, rng *random) {
+  if (!self->is_measured) return false;
   save_point(view, &self->point);
   const size_t from = nearest_mode(self, &self->point, self->matches[0]);
   const size_t to = rng_bits(random) % self->count;
-  if (to == from) return;
+  if (to == from) return false;
   const double log_jacobian = carry(self, self->modes + from, self->modes + to);
   if (nearest_mode(self, &self->jumped, self->matches[1]) != to ||
       memcmp(self->matches[0], self->matches[1],
              self->point.columns * sizeof(size_t)) != 0) {
-    return;
+    return false;
   }
   const double before = log_likelihood(view) + log_prior(view);
   load_point(view, &self->jumped);
-  if (!(rng_uniform(random) <
-        accept_chance(log_likelihood(view) + log_prior(view) - before +
-                      log_jacobian)))
-    load_point(view, &self->point);
+  const bool is_accepted =
+      rng_uniform(random) <
+      accept_chance(log_likelihood(view) + log_prior(view) - before +
+                    log_jacobian);
+  if (!is_accepted) load_point(view, &self->point);
+  return is_accepted;
 }

@@ -87,8 +87,10 @@ static double sweep_blocks(chain *self, warmup_phase whole, double *stats) {
 /* Returns the new log density, or NaN if the transition did not give it. */
 static double transition(chain *self, warmup_phase phase, double *stats) {
   rng *random = &self->random;
-  if (self->nuts)
+  if (self->nuts) {
+    if (self->target->jump) self->target->jump(self->work, random, self->x);
     return nuts_transition(self->nuts, random, phase, self->x, stats);
+  }
   if (self->blocks) return sweep_blocks(self, phase, stats);
   if (!self->advi) {
     return self->target->exact_moves(self->work, random, phase.adapting,

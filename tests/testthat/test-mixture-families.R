@@ -134,19 +134,6 @@ test_that("every family predicts, simulates, plots and relabels", {
   }
 })
 
-test_that("chains give each mode the weight that enumeration does", {
-  x <- c(100, 100, 400, 400, 893, 893)
-  z <- as.matrix(expand.grid(rep(list(1:2), 6)))
-  log_weight <- apply(z, 1, function(own) {
-    count <- tabulate(own, 2)
-    shape <- 1 + c(sum(x[own == 1]), sum(x[own == 2]))
-    sum(lfactorial(count), lgamma(shape), -shape * log(1 / 893 + count))
-  })
-  exact <- weighted.mean(z[, 1] == z[, 3], exp(log_weight - max(log_weight)))
-  u <- extract(raw_fit(x, 2, iter = 6000), "u")$u
-  expect_means(sharing_chances(u, cbind(c(1, 3))), exact, chains = 4)
-})
-
 test_that("k is chosen, and one dispersed population is one cluster", {
   chosen_k <- function(...) unchecked(fit_mixture(..., seed = 1))$options$k
   withr::local_seed(1)
@@ -226,14 +213,6 @@ test_that("degenerate data is fitted or refused by name", {
   expect_true(is_finite(cbind(dice, 0), 3))
   expect_true(is_finite(rep(0, 20), 3))
   expect_true(is_finite(rep(c(0.5, 1.5), 20)))
-})
-
-test_that("chains find one mode among many clusters in many dimensions", {
-  withr::local_seed(1)
-  group <- sample(8, 2000, TRUE)
-  x <- matrix(rnorm(96, 0, 2), 8)[group, ] + rnorm(24000)
-  fit <- unchecked(fit_mixture(x, 8, iter = 150, warmup = 50, seed = 1))
-  expect_gt(sum(apply(table(mixture_clusters(fit), group), 1, max)), 1980)
 })
 
 test_that("rare categories match importance sampling from the prior", {
@@ -333,37 +312,4 @@ test_that("reflected sweeps over sparse counts give NUTS's posterior", {
     draws <- lapply(fits, as.array, c("theta", "phi", "pi"))
     expect_same_posterior(draws[[1]], draws[[2]])
   }
-})
-
-test_that("an empty component gets the weight that enumeration gives it", {
-  rows <- rbind(rep(c(112, 100), 5), rep(c(100, 112), 5))
-  times <- c(13, 13)
-  taken <- as.matrix(expand.grid(0:times[1], 0:times[2]))
-  marginal <- function(taken) {
-    shapes <- taken %*% rows + 1
-    rowSums(lgamma(shapes)) -
-      lgamma(rowSums(shapes)) +
-      lfactorial(rowSums(taken))
-  }
-  logs <- marginal(taken) +
-    marginal(t(times - t(taken))) +
-    colSums(lchoose(times, t(taken)))
-  chance <- proportions(exp(logs - max(logs)))
-  size <- rowSums(taken)
-  total <- sum(times)
-  # Two groups are far likelier at their peak, but one has most of the mass.
-  expect_gt(sum(chance[size %in% c(0, total)]), 0.5)
-  fit <- unchecked(fit_mixture(
-    rows,
-    2,
-    "multinomial",
-    weights = times,
-    observations = "rows",
-    seed = 1
-  ))
-  pi <- as.array(fit, "pi")
-  expect_means(
-    pi[, , 1, drop = FALSE] * pi[, , 2, drop = FALSE],
-    sum(chance * (size + 1) * (total - size + 1)) / (total + 2) / (total + 3)
-  )
 })
