@@ -112,7 +112,10 @@ held_out_spec <- function(fit, most_draws) {
   if ("psi" %in% names(fit$dims)) {
     role <- c(design$columns$role, if (design$intercept) "flat")
     used <- role %in% c("penalised", "flat")
-    factors <- factor_columns(x[, used], role[used] == "penalised")
+    factors <- factor_columns(
+      x[, used, drop = FALSE],
+      role[used] == "penalised"
+    )
     x <- cbind(x, factors)
     variances <- rbind(variances, rep(1, ncol(factors)) %o% squared("psi"))
   }

@@ -14,22 +14,30 @@ small_effects_basis <- function(x, penalised) {
   sd <- ifelse(penalised, sqrt(rows / sum(x[, penalised]^2)), 1 / sqrt(rows))
   scaled <- x * rep(sd, each = rows)
   turned <- eigen(product(scaled, scaled), symmetric = TRUE)
-  spread <- pmax(turned$values, 0)
-  # By the Marchenko-Pastur law, independent columns give eigenvalues with a
-  # median near 1 - ratio / 3 times their mean, and none much over `edge`.
-  ratio <- min(dim(x)) / max(dim(x))
-  usual <- max(stats::median(spread[seq_len(min(dim(x)))]), 1e-3)
+  # The flat columns' part of an eigenvalue is no sign of a factor.
+  flat <- crossprod(scaled[, !penalised, drop = FALSE], turned$vectors)
+  own <- turned$values - colSums(flat^2)
+  sorted <- order(-own)
+  c(
+    list(
+      sd = sd,
+      vectors = turned$vectors[, sorted, drop = FALSE],
+      spread = pmax(turned$values[sorted], 0)
+    ),
+    common_factors(own[sorted], dim(x))
+  )
+}
+
+# By the Marchenko-Pastur law, independent columns give eigenvalues with a
+# median near 1 - ratio / 3 times their mean, and none much over `edge`.
+common_factors <- function(spread, size) {
+  ratio <- min(size) / max(size)
+  usual <- max(stats::median(spread[seq_len(min(size))]), 1e-3)
   edge <- usual / (1 - ratio / 3) * (1 + sqrt(ratio))^2
   excess <- pmax(spread - 1.1 * edge, 0)
   # New rows miss about usual / spread of the effect along a factor.
   missed <- (usual * excess / spread^2)[excess > 0]
-  list(
-    sd = sd,
-    vectors = turned$vectors,
-    spread = spread,
-    factor_spread = excess,
-    unseen_sd = sqrt(1.5 * sum(missed) / rows)
-  )
+  list(factor_spread = excess, unseen_sd = sqrt(1.5 * sum(missed) / size[1]))
 }
 
 with_small_effects <- function(spec, count) {

@@ -31,7 +31,8 @@ fits <- list(
   negative_binomial = short(fit_mixture, rpois(20, c(3, 15))),
   dirichlet_multinomial = short(fit_mixture, games[1:12, ], 2),
   categorical = short(fit_mixture, table[c("x", "z", "y")] > 0, 2),
-  gaussian = short(fit_mixture, table[c("x", "z")], 2)
+  gaussian = short(fit_mixture, table[c("x", "z")], 2),
+  wide = short(fit_sparse, matrix(rnorm(96), 8) + 3 * (1:8), table$y[1:8])
 )
 answers <- lapply(fits, function(fit) {
   list(

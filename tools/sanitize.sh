@@ -1,6 +1,6 @@
 #!/bin/sh
-# Runs the tests under each sanitizer and gctorture(), on each vector path. Those that
-# need real data, and those marked skip_long(), are skipped.
+# Runs the tests under each sanitizer and gctorture(). Those that need real data, and
+# those marked skip_long(), are skipped.
 set -eu
 mkdir -p out
 tests=${TESTS:-.}
@@ -15,8 +15,11 @@ export UBSAN_OPTIONS=halt_on_error=1 TSAN_OPTIONS=halt_on_error=1
 failed=
 
 # Only R's own program gets the library, since the shell cannot run under all of them.
+# Each vector path pads arrays in its own way, so addresses are checked on all. The widest
+# has the most chance to touch another thread's values, and R's allocations are the same on all.
 run() {
-  for path in $paths; do
+  [ "$1" = address ] && chosen=$paths || chosen=${paths##* }
+  for path in $chosen; do
     echo "== $1, $path"
     HMCFIT_SIMD=$path R_LIBS="$PWD/out/$1/library:$R_LIBS" \
       R CMD env LD_PRELOAD="$2" "$(R RHOME)/bin/exec/R" --no-echo --no-restore \
@@ -25,13 +28,15 @@ run() {
   done
 }
 
-for checks in ${SANITIZERS:-address,undefined thread}; do
+for checks in ${SANITIZERS:-address,undefined thread torture}; do
   name=${checks%,*}
-  echo "CC = gcc -fno-omit-frame-pointer -fsanitize=$checks" >out/Makevars
-  R_MAKEVARS_USER="$PWD/out/Makevars" sh tools/install-copy.sh "$name"
+  if [ "$name" = torture ]; then
+    sh tools/install-copy.sh torture cp "$PWD/tools/torture.R" R
+    run torture ""
+    continue
+  fi
+  echo "CC = gcc -fno-omit-frame-pointer -fsanitize=$checks" >"out/Makevars-$name"
+  R_MAKEVARS_USER="$PWD/out/Makevars-$name" sh tools/install-copy.sh "$name"
   run "$name" "$(gcc -print-file-name="lib$(echo "$name" | cut -c1)san.so")"
 done
-
-sh tools/install-copy.sh torture cp "$PWD/tools/torture.R" R
-run torture ""
 [ -z "$failed" ] || { echo "Failed:$failed"; exit 1; }

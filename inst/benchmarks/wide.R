@@ -1,20 +1,32 @@
 # Whether the defaults tell the truth with 100 rows and many more columns. SETS
-# sets how many data sets.
+# sets how many data sets. Effects have one sign, so that they add up along the
+# columns' common factors.
 
 library(hmcfit)
 sets <- seq_len(as.integer(Sys.getenv("SETS", "16")))
 
+independent <- function(p) matrix(rnorm(1100 * p), 1100)
+designs <- list(
+  "500 independent columns" = function() independent(500),
+  "2,000 independent columns" = function() independent(2000),
+  "500 with one common factor" = function() {
+    independent(500) + 0.5 * rnorm(1100)
+  },
+  "500 in ten correlated blocks" = function() {
+    (independent(500) + independent(10)[, rep(1:10, each = 50)]) / sqrt(2)
+  }
+)
 truths <- list(
   "5 large" = rep(2, 5),
   "5 small" = rep(0.5, 5),
   "20 large" = rep(1, 20),
-  decaying = 2 / 1:200
+  decaying = 2 / 1:200,
+  "100 tiny" = rep(0.1, 100)
 )
-wide_checks <- function(p, beta, seed) {
+wide_checks <- function(design, beta, seed) {
   set.seed(seed)
-  x <- matrix(rnorm(1100 * p), 1100)
-  y <- drop(x[, seq_along(beta)] %*% (beta * (-1)^seq_along(beta))) +
-    rnorm(1100)
+  x <- design()
+  y <- drop(x[, seq_along(beta)] %*% beta) + rnorm(1100)
   table <- data.frame(y, x)
   fit <- suppressWarnings(fit_sparse(
     y ~ .,
@@ -39,12 +51,12 @@ wide_checks <- function(p, beta, seed) {
     loo_error_in_se = (estimate[[1]] - on_new) / estimate[[2]]
   )
 }
-for (p in c(500, 2000)) {
-  cat("\n", p, "columns\n")
+for (name in names(designs)) {
+  cat("\n", name, "\n")
   print(round(
     digits = 3,
     sapply(truths, function(beta) {
-      rowMeans(sapply(sets, wide_checks, p = p, beta = beta))
+      rowMeans(sapply(sets, wide_checks, design = designs[[name]], beta = beta))
     })
   ))
 }

@@ -83,7 +83,7 @@ test_that("with many rows, chains jump between modes of equal weight", {
 test_that("three rows among thousands can be a cluster, and not an empty one", {
   withr::local_seed(1)
   theta <- matrix(rgamma(60, 1), 3)
-  truth <- sample(c(rep(1:2, 4000), 3, 3, 3))
+  truth <- append(sample(rep(1:2, 4000)), c(3, 3, 3), 1)
   x <- t(sapply(truth, function(k) rmultinom(1, 200, theta[k, ])))
   fit <- unchecked(fit_mixture(x, 3, "multinomial", iter = 200))
   found <- max.col(mixture_membership(fit))

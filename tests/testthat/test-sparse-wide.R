@@ -25,14 +25,15 @@ test_that("small effects are drawn from their normal posterior", {
 test_that("only columns with a common factor get psi", {
   withr::local_seed(1)
   x <- matrix(rnorm(40 * 200), 40)
-  has_psi <- function(x) {
-    "psi" %in% names(unchecked(fit_sparse(x, rnorm(40), iter = 20))$dims)
-  }
-  expect_false(has_psi(x))
-  expect_true(has_psi(x + rnorm(40)))
+  fit <- function(x) unchecked(fit_sparse(x, rnorm(40), iter = 20))
+  expect_false("psi" %in% names(fit(x)$dims))
+  # Beside so strong a factor, the intercept could pass for a second.
+  shared <- fit(x + 3 * rnorm(40))
+  expect_true("psi" %in% names(shared$dims))
+  expect_equal(sum(model_spec(shared)$rows$factor_spread > 0), 1)
 })
 
-test_that("with far more columns than rows, intervals hold sigma and new rows", {
+test_that("on wide data, intervals hold sigma and new rows", {
   skip_long()
   withr::local_seed(1)
   truths <- list(rep(2, 5), rep(0.5, 5), 2 / 1:50, rep(0.1, 100))
@@ -45,7 +46,8 @@ test_that("with far more columns than rows, intervals hold sigma and new rows", 
       sigma <- stored_summary(fit, "sigma")[, c("2.5%", "97.5%")]
       bounds <- predict(fit, data$x[-(1:100), ], interval = "prediction")
       new <- data$y[-(1:100)]
-      c(prod(sigma - 1) < 0, mean(new > bounds[, "lwr"] & new < bounds[, "upr"]))
+      inside <- new > bounds[, "lwr"] & new < bounds[, "upr"]
+      c(prod(sigma - 1) < 0, mean(inside))
     })
     expect_gt(pbinom(sum(held[1, ]), 10, 0.95), 1e-3 / length(truths))
     expect_gt(t.test(held[2, ], mu = 0.95)$p.value, 1e-3 / length(truths))
