@@ -36,7 +36,9 @@ INLINE void score_rows(const double *features, const matrix *coefficients,
                        const matrix *responsibilities, size_t row) {
   for (size_t k = 0; k < responsibilities->columns; k += MOST_AT_ONCE) {
     const size_t left = responsibilities->columns - k;
-    if (left <= 2) {
+    if (left == 1) {
+      score_some(features, coefficients, responsibilities, row, k, 1);
+    } else if (left == 2) {
       score_some(features, coefficients, responsibilities, row, k, 2);
     } else if (left == 3) {
       score_some(features, coefficients, responsibilities, row, k, 3);

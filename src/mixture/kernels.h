@@ -54,7 +54,7 @@ typedef struct {
    * the largest product and the sum of the exponentials less that. `features`
    * has ROW_GROUP rows at a time, feature after feature; if it is NULL, the
    * products are already in `responsibilities`. `responsibilities` needs room
-   * for whole groups and an even number of columns. */
+   * for whole groups. */
   void (*softmax_rows)(const double *features, const matrix *coefficients,
                        const matrix *responsibilities, double *peak,
                        double *total);

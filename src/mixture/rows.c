@@ -98,7 +98,7 @@ mixture_view mixture_view_new(const mixture_rows *data) {
       .totals = matrix_new(spec->features, components),
       .states = matrix_new(spec->state_size, components),
       .values = NEW(double, padded(spec->size)),
-      .responsibilities = {NEW(double, stride *(components + 1)), spec->rows,
+      .responsibilities = {NEW(double, stride *components), spec->rows,
                            components, stride},
       .side_by_side =
           NEW(double, data->listed ? SIDE_BY_SIDE * spec->features : 0),
