@@ -4,7 +4,7 @@
 #' `"baseline"` to hold it to a narrower path. Paths round differently, so a
 #' seed repeats its draws only on the same path.
 #' @section Limits:
-#' Input past one of these is refused before any work is done on it.
+#' Input past one of these is refused before any sampling.
 #'
 #' | What | At most |
 #' |---|---|

@@ -18,7 +18,7 @@ seed repeats its draws only on the same path.
 
 \section{Limits}{
 
-Input past one of these is refused before any work is done on it.\tabular{ll}{
+Input past one of these is refused before any sampling.\tabular{ll}{
    What \tab At most \cr
    Draws and predictions \tab half of the memory (see \link{sampler_arguments}) \cr
    Chains \tab 1,000 \cr

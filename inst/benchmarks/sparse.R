@@ -116,11 +116,10 @@ for (size in list(c(1e3, 100), c(1e5, 100), c(200, 1e4))) {
   gc(reset = TRUE)
   time <- system.time(fit <- fit_sparse(data$x, data$y, seed = 1))
   cat(sprintf(
-    "n = %.0f, p = %.0f: %.2f s, %.3f ms an iteration, peak %.0f MB\n",
+    "n = %.0f, p = %.0f: %.2f CPU seconds, peak %.0f MB\n",
     size[1],
     size[2],
-    time[["elapsed"]],
-    1000 * mean(get_elapsed_time(fit)[, "sample"]) / 1000,
+    cpu_seconds(time),
     sum(gc()[, 6])
   ))
 }
