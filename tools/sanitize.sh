@@ -15,17 +15,29 @@ export UBSAN_OPTIONS=halt_on_error=1 TSAN_OPTIONS=halt_on_error=1
 failed=
 
 # Only R's own program gets the library, since the shell cannot run under all of them.
+run_on() {
+  echo "== $1, $3, $4"
+  HMCFIT_SIMD=$3 R_LIBS="$PWD/out/$1/library:$R_LIBS" \
+    R CMD env LD_PRELOAD="$2" "$(R RHOME)/bin/exec/R" --no-echo --no-restore \
+    -e 'Sys.unsetenv("LD_PRELOAD");source("tools/run-tests.R")' --args "$4" ||
+    failed="$failed $1/$3/$4"
+}
+
 # Each vector path pads arrays in its own way, so addresses are checked on all. The widest
-# has the most chance to touch another thread's values, and R's allocations are the same on all.
+# has the most chance to touch another thread's values, and R's allocations are the same on
+# all. TSan does not see R's long jumps, and its own stack overflows in time, so it gets a
+# new process for each family of test files.
 run() {
-  [ "$1" = address ] && chosen=$paths || chosen=${paths##* }
-  for path in $chosen; do
-    echo "== $1, $path"
-    HMCFIT_SIMD=$path R_LIBS="$PWD/out/$1/library:$R_LIBS" \
-      R CMD env LD_PRELOAD="$2" "$(R RHOME)/bin/exec/R" --no-echo --no-restore \
-      -e 'Sys.unsetenv("LD_PRELOAD");source("tools/run-tests.R")' --args "$tests" ||
-      failed="$failed $1/$path"
-  done
+  case $1 in
+  address) for path in $paths; do run_on "$@" "$path" "$tests"; done ;;
+  thread)
+    for family in $(ls tests/testthat | sed -n 's/^test-//p' | grep -E "$tests" |
+      sed 's/[-.].*//' | sort -u); do
+      run_on "$@" "${paths##* }" "^(?=$family).*?($tests)"
+    done
+    ;;
+  *) run_on "$@" "${paths##* }" "$tests" ;;
+  esac
 }
 
 for checks in ${SANITIZERS:-address,undefined thread torture}; do

@@ -19,11 +19,26 @@ call_kind <- function(entry, arguments) {
   # nolint: object_name_linter.
   kind <- call_kind(entry, list(...))
   tortured[[kind]] <- (tortured[[kind]] %||% 0) + 1
-  if (tortured[[kind]] <= 2) {
-    gctorture(TRUE)
-    on.exit(gctorture(FALSE))
+  if (tortured[[kind]] > 2) {
+    return(base::.Call(entry, ...))
   }
-  base::.Call(entry, ...)
+  arguments <- lapply(list(...), spared)
+  gctorture(TRUE)
+  on.exit(gctorture(FALSE))
+  do.call(base::.Call, c(list(entry), arguments), quote = TRUE)
+}
+
+# R code that C calls back would take hours. One collection does as well.
+spared <- function(argument) {
+  if (!is.function(argument)) {
+    return(argument)
+  }
+  function(...) {
+    before <- gctorture(FALSE)
+    on.exit(gctorture(before))
+    gc()
+    argument(...)
+  }
 }
 
 # Building a message under torture would take minutes.
