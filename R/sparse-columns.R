@@ -80,6 +80,26 @@ standard_columns <- function(design) {
   unname((design$x - each(columns$centre)) * each(scale))
 }
 
+# The sampler's columns: the `penalised` ones, then any intercept's, and then the
+# other flat ones. `flat_names` and `flat_unit` describe the last two kinds.
+sampled_columns <- function(design) {
+  columns <- design$columns
+  standard <- standard_columns(design)
+  penalised <- columns$role == "penalised"
+  flat <- columns$role == "flat"
+  x <- cbind(
+    standard[, penalised, drop = FALSE],
+    if (design$intercept) 1,
+    standard[, flat, drop = FALSE]
+  )
+  list(
+    x = x,
+    penalised = seq_len(ncol(x)) <= sum(penalised),
+    flat_names = c(if (design$intercept) "(Intercept)", columns$name[flat]),
+    flat_unit = c(if (design$intercept) 1, columns$sampled_unit[flat])
+  )
+}
+
 unpenalized_columns <- function(chosen, names, design) {
   numbers_among <- function(names) {
     is.numeric(chosen) && all(plain_numbers(chosen) %in% seq_along(names))

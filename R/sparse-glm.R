@@ -1,7 +1,6 @@
 # The list that the C model reads for any family, weights or a point mass.
 glm_spec <- function(fit) {
   design <- fit$data
-  columns <- design$columns
   weights <- row_weights(design)
   offset <- design$offset %||% (0 * weights)
   response <- list(centre = 0, unit = 1)
@@ -15,19 +14,17 @@ glm_spec <- function(fit) {
     response$unit /
     pmax(design$trials %||% 1, 1)
   rows <- list(y = y, weight = weights * (design$trials %||% 1))
-  used <- c(which(columns$role == "penalised"), which(columns$role == "flat"))
-  count <- sum(columns$role == "penalised")
-  x <- standard_columns(design)[, used, drop = FALSE]
-  flat <- cbind(
-    if (design$intercept) 1 + 0 * y,
-    x[, -seq_len(count), drop = FALSE]
+  columns <- sampled_columns(design)
+  count <- sum(columns$penalised)
+  x <- columns$x[, columns$penalised, drop = FALSE]
+  flat <- columns$x[, !columns$penalised, drop = FALSE]
+  base <- fit_flat_columns(
+    design$family,
+    flat,
+    rows,
+    offset,
+    columns$flat_names
   )
-  x <- x[, seq_len(count), drop = FALSE]
-  names <- c(
-    if (design$intercept) "(Intercept)",
-    columns$name[used[-seq_len(count)]]
-  )
-  base <- fit_flat_columns(design$family, flat, rows, offset, names)
   guess <- numeric(count)
   if (has_sigma) {
     guess <- check_noise_left(x, flat, rows, has_point_mass(fit))
@@ -36,7 +33,7 @@ glm_spec <- function(fit) {
   spec <- list(
     model = "glm",
     family = design$family,
-    x = cbind(x, flat),
+    x = columns$x,
     rows = rows,
     distinct = list(y = sort(unique(y)), weight = c(rowsum(rows$weight, y))),
     total_weight = sum(weights),
@@ -54,13 +51,12 @@ glm_spec <- function(fit) {
     prior_effects = share[1],
     prior_zeros = has_point_mass(fit) * share[2],
     layout = layout_spec(design, response$unit),
-    flat_unit = response$unit /
-      c(if (design$intercept) 1, columns$sampled_unit[used[-seq_len(count)]]),
-    centre = columns$centre,
+    flat_unit = response$unit / columns$flat_unit,
+    centre = design$columns$centre,
     y_centre = response$centre,
     guess = c(guess, base)
   )
-  if (has_small_effects(fit)) with_small_effects(spec, count) else spec
+  if (has_small_effects(fit)) with_small_effects(spec, columns) else spec
 }
 
 # The beta prior of the share of columns with an effect. Spare columns can
@@ -90,6 +86,8 @@ fit_flat_columns <- function(family, flat, rows, offset, names) {
   } else {
     stats::quasipoisson()
   }
+  # glm()'s own start is so near 0 or 1 under large weights that it diverges.
+  pooled <- (sum(rows$weight * rows$y) + 0.5) / (sum(rows$weight) + 1)
   climb <- function(steps, start = NULL) {
     control <- list(maxit = steps, epsilon = 1e-14)
     found <- suppressWarnings(stats::glm.fit(
@@ -97,6 +95,7 @@ fit_flat_columns <- function(family, flat, rows, offset, names) {
       rows$y,
       rows$weight,
       start,
+      mustart = if (link == "logit") (rows$y + pooled) / 2,
       offset = offset,
       family = quasi,
       control = control

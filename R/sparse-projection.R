@@ -37,7 +37,7 @@ reference_fits <- function(fit) {
   whole <- means$alpha + drop(design$x %*% means$beta)
   if (can_integrate(fit) && length(whole) <= 500) {
     spec <- held_out_spec(fit, 300)
-    weights <- t(importance_weights(integrated_log_lik(spec)))
+    weights <- t(importance_weights(error_log_lik(held_out_errors(spec))))
     without <- .Call(ffi_held_out_fits, spec, weights) + spec$centre
     return(list(whole = whole, held = seq_along(whole), without = without))
   }

@@ -9,7 +9,9 @@ has_small_effects <- function(fit) {
 }
 
 # The turn of the rows under which the small effects leave them independent.
-small_effects_basis <- function(x, penalised) {
+small_effects_basis <- function(columns) {
+  x <- columns$x
+  penalised <- columns$penalised
   rows <- nrow(x)
   sd <- ifelse(penalised, sqrt(rows / sum(x[, penalised]^2)), 1 / sqrt(rows))
   scaled <- x * rep(sd, each = rows)
@@ -40,8 +42,8 @@ common_factors <- function(spread, size) {
   list(factor_spread = excess, unseen_sd = sqrt(1.5 * sum(missed) / size[1]))
 }
 
-with_small_effects <- function(spec, count) {
-  basis <- small_effects_basis(spec$x, seq_len(ncol(spec$x)) <= count)
+with_small_effects <- function(spec, columns) {
+  basis <- small_effects_basis(columns)
   spec$family <- "small_effects"
   spec$small_sd <- basis$sd
   spec$unseen_sd <- basis$unseen_sd
@@ -51,9 +53,21 @@ with_small_effects <- function(spec, count) {
   spec
 }
 
-# Columns whose coefficients, of sd psi, stand for the effects along factors.
-factor_columns <- function(x, penalised) {
-  basis <- small_effects_basis(x, penalised)
-  sizes <- sqrt(basis$factor_spread) / basis$sd[penalised][1]
-  (basis$vectors * rep(sizes, each = nrow(x)))[, sizes > 0, drop = FALSE]
+# Columns `x` whose coefficients, of sd psi, stand for the effects along factors.
+# Each row helped to define those. As a new row it would lack the part `missed`
+# of its x (Nystrom's formula), and gain `unseen` times psi^2 in variance.
+factor_effects <- function(columns) {
+  basis <- small_effects_basis(columns)
+  is_factor <- basis$factor_spread > 0
+  sizes <- sqrt(basis$factor_spread[is_factor]) / basis$sd[1]
+  x <- basis$vectors[, is_factor, drop = FALSE] *
+    rep(sizes, each = nrow(columns$x))
+  # Each row's squared distance from the factors, and from the other rows' span.
+  from_factors <- drop(basis$vectors^2 %*% (basis$spread * !is_factor))
+  from_others <- 1 / drop(basis$vectors^2 %*% (1 / pmax(basis$spread, 1e-8)))
+  list(
+    x = x,
+    missed = x * from_factors %o% (1 / basis$spread[is_factor]),
+    unseen = from_others * (basis$unseen_sd / basis$sd[1])^2
+  )
 }

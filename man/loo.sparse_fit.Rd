@@ -25,7 +25,9 @@ It avoids refitting for each row by reweighting the draws. \emph{Pareto k}
 measures how unreliable that is for a row, and rows above 0.7 are left out
 and refitted. Where columns are many, that would be most rows. So in an
 unweighted Gaussian fit with under ten rows a column, and at most 1,000 rows,
-the coefficients are first integrated out exactly.
+the coefficients are first integrated out exactly. If the fit has \code{psi} (see
+\code{\link[=prior_horseshoe]{prior_horseshoe()}}), each row has helped to define the columns' common
+factors. It is scored as if it had not, by an approximation.
 }
 \examples{
 \dontshow{if (requireNamespace("loo", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -224,13 +224,28 @@ INLINE four_floats sum_four(floats a, floats b, floats c, floats d) {
          (four_floats){left[1], left[3], right[1], right[3]};
 }
 
-/* Folds the two halves of `x` together, in double precision. */
-INLINE doubles widen(floats x) {
+typedef struct {
+  doubles first, second;
+} widened_floats;
+
+INLINE widened_floats widen_halves(floats x) {
   typedef double wide __attribute__((vector_size(2 * VECTOR_BYTES)));
   const wide whole = CONVERT_LANES(x, wide);
-  doubles halves[2];
-  memcpy(halves, &whole, sizeof whole);
-  return halves[0] + halves[1];
+  widened_floats halves;
+  memcpy(&halves, &whole, sizeof whole);
+  return halves;
+}
+
+/* Folds the two halves of `x` together, in double precision. */
+INLINE doubles widen(floats x) {
+  const widened_floats halves = widen_halves(x);
+  return halves.first + halves.second;
+}
+
+INLINE void add_widened(double *to, floats x) {
+  const widened_floats halves = widen_halves(x);
+  store_doubles(to, load_doubles(to) + halves.first);
+  store_doubles(to + DOUBLES, load_doubles(to + DOUBLES) + halves.second);
 }
 
 #endif

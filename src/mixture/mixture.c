@@ -64,6 +64,7 @@ static void start(void *work, rng *random, double *x) {
 
 static void jump(void *work, rng *random, double *x) {
   const mixture_work *self = work;
+  if (!modes_can_jump(self->modes)) return;
   read_coordinates(&self->view, x);
   find_responsibilities(&self->view);
   if (modes_jump(self->modes, &self->view, random))

@@ -269,10 +269,14 @@ static double carry(const mode_list *self, const mode *from, const mode *to) {
   return log_jacobian;
 }
 
+bool modes_can_jump(const mode_list *self) {
+  return self->is_measured;
+}
+
 /* The jump is undone by the one back, provided that the new point is nearest
  * the mode it aimed for, with the same labels. Otherwise it is refused. */
 bool modes_jump(mode_list *self, const mixture_view *view, rng *random) {
-  if (!self->is_measured) return false;
+  if (!modes_can_jump(self)) return false;
   save_point(view, &self->point);
   const size_t from = nearest_mode(self, &self->point, self->matches[0]);
   const size_t to = rng_bits(random) % self->count;

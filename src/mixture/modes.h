@@ -35,6 +35,9 @@ const matrix *modes_pick(const mode_list *self, rng *random);
 /* Measures each mode's centre and spread, which spoils `view`. */
 void modes_measure(mode_list *self, const mixture_view *view, rng *random);
 
+/* Whether there are two measured modes to jump between. */
+bool modes_can_jump(const mode_list *self);
+
 /* A Metropolis-Hastings jump of the view's components, with the allocation
  * summed out. It needs the view's responsibilities, and leaves them current.
  * Returns whether it moved. */

@@ -18,35 +18,38 @@ static void read_row(const mixture_spec *spec, size_t row, double *to) {
 
 /* One from each run of `every`, at no fixed place, since the data's order may
  * repeat. */
-static size_t sampled_row(const mixture_spec *spec, size_t every, size_t n) {
-  if (every == 1) return n;
-  rng random = rng_new(0, n);
-  return smaller(n * every + rng_bits(&random) % every, spec->rows - 1);
+static const size_t *sample_rows(const mixture_spec *spec, size_t every,
+                                 size_t count) {
+  size_t *rows = NEW(size_t, count);
+  for (size_t n = 0; n < count; n++) {
+    rng random = rng_new(0, n);
+    rows[n] = smaller(n * every + rng_bits(&random) % every, spec->rows - 1);
+  }
+  return rows;
 }
 
 static void copy_values(mixture_rows *self, const mixture_spec *spec,
-                        size_t every) {
+                        const size_t *taken) {
   const size_t rows = self->spec.rows, features = spec->features;
   self->grouped = NEW(double, round_up(rows, ROW_GROUP) * features);
   self->by_row = matrix_new(features, rows);
   for (size_t n = 0; n < rows; n++) {
     double *grouped =
         self->grouped + (n - n % ROW_GROUP) * features + n % ROW_GROUP;
-    read_row(spec, sampled_row(spec, every, n), column(&self->by_row, n));
+    read_row(spec, taken[n], column(&self->by_row, n));
     for (size_t f = 0; f < features; f++)
       grouped[f * ROW_GROUP] = column(&self->by_row, n)[f];
   }
 }
 
 static void copy_lists(mixture_rows *self, const mixture_spec *spec,
-                       size_t every) {
+                       const size_t *taken) {
   const size_t rows = self->spec.rows;
   self->start = NEW(size_t, rows + 1);
   self->listed = NEW(uint32_t, rows * (spec->width + 1));
   for (size_t n = 0, next = 0; n < rows; n++) {
-    const size_t row = sampled_row(spec, every, n);
     for (size_t c = 0; c < spec->width; c++) {
-      const int number = spec->listed[c * spec->rows + row];
+      const int number = spec->listed[c * spec->rows + taken[n]];
       if (number > 0) self->listed[next++] = (uint32_t)number - 1;
     }
     self->listed[next++] = (uint32_t)spec->features - 1;
@@ -61,11 +64,11 @@ const mixture_rows *mixture_rows_new(const mixture_spec *spec, size_t every) {
                          .weight = NEW(double, round_up(rows, ROW_GROUP)),
                          .best = NEW(double, rows)};
   self->spec.rows = rows;
-  (is_sparse(spec) ? copy_lists : copy_values)(self, spec, every);
+  const size_t *taken = sample_rows(spec, every, rows);
+  (is_sparse(spec) ? copy_lists : copy_values)(self, spec, taken);
   for (size_t n = 0; n < rows; n++) {
-    const size_t row = sampled_row(spec, every, n);
-    self->weight[n] = spec->weight[row];
-    self->best[n] = spec->best ? spec->best[row] : 0;
+    self->weight[n] = spec->weight[taken[n]];
+    self->best[n] = spec->best ? spec->best[taken[n]] : 0;
   }
   return self;
 }

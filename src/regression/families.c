@@ -25,10 +25,15 @@ static double gaussian_terms(const tallied_response *data,
   return -data->total_weight * log(dispersion[0]);
 }
 
+static size_t small_effects_dispersions(const response *rows) {
+  return rows->factors ? 3 : 2;
+}
+
 /* A row's variance over the total's; see glm-small.h. */
 static double turned_variance(const response *rows, size_t row,
                               const double *dispersion) {
-  return (1 + dispersion[1] * rows->spread[row]) / (1 + dispersion[1]) +
+  const double noise_share = 1 / (1 + dispersion[1]);
+  return noise_share * (1 + dispersion[1] * rows->spread[row]) +
          dispersion[2] * rows->factor_spread[row];
 }
 
@@ -59,7 +64,7 @@ static double small_effects_terms(const tallied_response *data,
     own[1] += by_variance * (rows->spread[i] - 1) * odds / square(1 + odds);
     own[2] += by_variance * rows->factor_spread[i] * dispersion[2];
   }
-  if (slope) copy_vector(slope, own, rows->factors ? 3 : 2);
+  if (slope) copy_vector(slope, own, small_effects_dispersions(rows));
   return prior - (double)rows->count * log(dispersion[0]) -
          log_sum_value(variances) / 2;
 }
@@ -177,7 +182,7 @@ regression_family find_regression_family(const char *name,
        gaussian_information},
       {"small_effects",
        own->small_effects,
-       rows->factors ? 3 : 2,
+       small_effects_dispersions(rows),
        {"sigma", "omega", "psi"},
        {0, 0, 0},
        true,

@@ -19,7 +19,7 @@ glm_places glm_places_of(const glm_spec *spec) {
 }
 
 glm_state glm_state_new(const glm_spec *spec) {
-  const size_t rows = spec->x.stride;
+  const size_t rows = spec->rough_x.stride;
   return (glm_state){.spec = spec,
                      .at = glm_places_of(spec),
                      .beta = NEW(double, spec->x.columns),

@@ -124,13 +124,20 @@ static double exact_moves(void *work, rng *random, bool adapting, size_t sweeps,
   return NAN;
 }
 
+static rough_matrix rough_copy(const matrix *x) {
+  const size_t stride = round_up(x->rows, 2 * (size_t)TILE);
+  float *values = NEW(float, stride * x->columns);
+  for (size_t j = 0; j < x->columns; j++) {
+    for (size_t i = 0; i < x->rows; i++)
+      values[j * stride + i] = (float)column(x, j)[i];
+  }
+  return (rough_matrix){values, x->rows, stride};
+}
+
 model glm_model(const glm_spec *spec) {
   glm_spec *own = NEW(glm_spec, 1);
   *own = *spec;
-  const size_t size = spec->x.stride * spec->x.columns;
-  float *rough = NEW(float, size);
-  for (size_t i = 0; i < size; i++) rough[i] = (float)spec->x.values[i];
-  own->rough_x = (rough_matrix){rough, spec->x.stride};
+  own->rough_x = rough_copy(&spec->x);
   const double rows = (double)spec->x.rows, count = (double)spec->count;
   const double updated = has_point_mass(spec) ? fmin(count, 60) : count;
   return (model){.dim = glm_places_of(spec).dim,

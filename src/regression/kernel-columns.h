@@ -16,39 +16,43 @@ INLINE void find_columns(const rough_matrix *a, const size_t *listed,
 
 KERNEL void add_listed(double *y, const rough_matrix *a, const size_t *listed,
                        size_t count, const double *x) {
-  const size_t rows = a->stride;
+  const size_t rows = a->rows;
   for (size_t first = 0; first < count; first += AT_ONCE) {
     const float *columns[AT_ONCE];
-    double factors[AT_ONCE];
+    float factors[AT_ONCE];
     find_columns(a, listed + first, count - first, columns);
 #pragma GCC unroll 8
     for (size_t i = 0; i < AT_ONCE; i++)
-      factors[i] = first + i < count ? x[first + i] : 0;
-    for (size_t row = 0; row < rows; row += DOUBLES) {
-      doubles sum = load_doubles(y + row);
+      factors[i] = first + i < count ? (float)x[first + i] : 0;
+    for (size_t row = 0; row < rows; row += FLOATS) {
+      floats sum = factors[0] * load_floats(columns[0] + row);
 #pragma GCC unroll 8
-      for (size_t i = 0; i < AT_ONCE; i++)
-        sum += factors[i] * load_widened(columns[i] + row);
-      store_doubles(y + row, sum);
+      for (size_t i = 1; i < AT_ONCE; i++)
+        sum += factors[i] * load_floats(columns[i] + row);
+      add_widened(y + row, sum);
     }
   }
 }
 
 KERNEL void dot_listed(double *x, const rough_matrix *a, const size_t *listed,
                        size_t count, const double *y) {
-  const size_t rows = a->stride;
+  const size_t rows = a->rows;
   for (size_t first = 0; first < count; first += AT_ONCE) {
     const float *columns[AT_ONCE];
-    doubles sums[AT_ONCE] = {{0}};
+    floats sums[AT_ONCE] = {{0}};
     find_columns(a, listed + first, count - first, columns);
-    for (size_t row = 0; row < rows; row += DOUBLES) {
-      const doubles own = load_doubles(y + row);
+    for (size_t row = 0; row < rows; row += FLOATS) {
+      const floats own = load_narrowed(y + row);
 #pragma GCC unroll 8
       for (size_t i = 0; i < AT_ONCE; i++)
-        sums[i] += own * load_widened(columns[i] + row);
+        sums[i] += own * load_floats(columns[i] + row);
     }
-#pragma GCC unroll 8
-    for (size_t i = 0; i < AT_ONCE; i++) x[first + i] = sum_doubles(sums[i]);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < AT_ONCE; i += 4) {
+      const four_floats dots =
+          sum_four(sums[i], sums[i + 1], sums[i + 2], sums[i + 3]);
+      for (size_t lane = 0; lane < 4; lane++) x[first + i + lane] = dots[lane];
+    }
   }
 }
 

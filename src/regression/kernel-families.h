@@ -85,14 +85,15 @@ KERNEL double gaussian(const response *rows, const double *dispersion,
 
 KERNEL double small_effects(const response *rows, const double *dispersion,
                             const double *eta, double *score) {
-  const double odds = dispersion[1], factor_odds = (1 + odds) * dispersion[2],
+  const double odds = dispersion[1], factor_weight = (1 + odds) * dispersion[2],
                precision = (1 + odds) / square(dispersion[0]);
   doubles sum = {0};
   for (size_t i = 0; i < rows->count; i += DOUBLES) {
     const doubles residual = load_doubles(rows->y + i) - load_doubles(eta + i);
-    const doubles slope = precision * residual /
-                          (1 + odds * load_doubles(rows->spread + i) +
-                           factor_odds * load_doubles(rows->factor_spread + i));
+    const doubles slope =
+        precision * residual /
+        (1 + odds * load_doubles(rows->spread + i) +
+         factor_weight * load_doubles(rows->factor_spread + i));
     sum -= slope * residual;
     store_doubles(score + i, slope);
   }

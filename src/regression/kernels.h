@@ -20,10 +20,11 @@ typedef struct {
 typedef double (*row_scorer)(const response *rows, const double *dispersion,
                              const double *eta, double *score);
 
-/* A copy of x in single precision, which halves the traffic from memory. */
+/* A copy of x in single precision, in which a vector holds twice the rows. Its
+ * columns are padded with zeros to a whole number of the widest vectors. */
 typedef struct {
   const float *values;
-  size_t stride;
+  size_t rows, stride;
 } rough_matrix;
 
 /* See glm-joint.h. `kappa` is the prior's share of a beta's precision. */
@@ -35,8 +36,8 @@ typedef struct {
 typedef struct {
   row_scorer gaussian, small_effects, student, binomial, bernoulli, poisson,
       negative_binomial;
-  /* y += a x and x = a' y, for the `listed` columns. The rest of x's last tile
-   * may be written. */
+  /* y += a x and x = a' y, for the `listed` columns. y is as long as a's
+   * stride, and the rest of x's last tile may be written. */
   void (*add_listed)(double *y, const rough_matrix *a, const size_t *listed,
                      size_t count, const double *x);
   void (*dot_listed)(double *x, const rough_matrix *a, const size_t *listed,

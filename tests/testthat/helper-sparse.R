@@ -84,5 +84,5 @@ plain_small_root <- function(x, p, intercept = FALSE) {
   excess <- pmax(spread - 1.1 * edge, 0)
   unseen <- 1.5 * usual * sum(excess / spread^2) / nrow(x)
   along <- c(excess / spread, rep(unseen, ncol(x) - length(spread)))
-  parts$v %*% diag(sqrt(p$omega^2 + p$psi^2 * along))
+  parts$v %*% diag(sqrt(p$omega^2 + (p$psi %||% 0)^2 * along))
 }

@@ -203,6 +203,17 @@ test_that("a weight of 2 is the row twice, and an offset follows newdata", {
   expect_equal(predict(by_vector, cbind(1), offset = 0), predict(by_vector)[1])
 })
 
+test_that("a survey's large weights give glm()'s logistic estimates", {
+  cars <- transform(mtcars, people = 1000 * carb)
+  fit <- unchecked(
+    fit_sparse(am ~ wt, cars, weights = people, iter = 400, seed = 1)
+  )
+  plain <- glm(am ~ wt, binomial, cars, weights = carb)
+  # The prior and the Monte Carlo error are each far under a posterior sd.
+  errors <- sqrt(diag(vcov(plain)) / 1000)
+  expect_lt(max(abs(coef(fit) - coef(plain)) / errors), 0.5)
+})
+
 test_that("bad responses, weights and terms are refused by name", {
   fit <- function(...) fit_sparse(..., data = mtcars, iter = 10)
   expect_refusal(

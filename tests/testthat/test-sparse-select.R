@@ -78,22 +78,28 @@ test_that("the search takes the terms that least squares would", {
 })
 
 test_that("held-out densities and fits match the normal's own formulas", {
-  for (columns in c(9, 30)) {
-    data <- regression_data(14, columns)
-    data$x <- data$x + sin(1:14) * 2
+  factor <- sin(1:14) * 2
+  designs <- list(
+    list(x = regression_data(14, 9)$x + factor, scales = character()),
+    list(x = withr::with_seed(1, matrix(rnorm(14 * 30), 14)), scales = "omega"),
+    list(x = regression_data(14, 30)$x + factor, scales = c("omega", "psi"))
+  )
+  for (design in designs) {
+    data <- list(x = design$x, y = regression_data(14, ncol(design$x))$y)
     fit <- unchecked(fit_sparse(data$x, data$y, iter = 100, seed = 1))
+    expect_equal(intersect(c("omega", "psi"), names(fit$dims)), design$scales)
     spec <- held_out_spec(fit, 200)
     p <- draw_as_list(fit, 7)
     x <- scale(data$x) * sqrt(14 / 13)
     prior <- x %*% (t(x) * (p$tau * p$lambda)^2) + 1e7
-    if (columns == 30) {
+    if ("omega" %in% design$scales) {
       prior <- prior + tcrossprod(x %*% plain_small_root(x, p, TRUE))
     }
     solved <- solve(prior[-3, -3] + diag(p$sigma^2, 13), prior[-3, ])
     fitted <- drop(data$y[-3] %*% solved)
     sd <- sqrt(prior[3, 3] + p$sigma^2 - sum(prior[-3, 3] * solved[, 3]))
     expect_equal(
-      integrated_log_lik(spec)[7, 3],
+      error_log_lik(held_out_errors(spec))[7, 3],
       dnorm(data$y[3], fitted[3], sd, log = TRUE),
       tolerance = 1e-4
     )
@@ -121,6 +127,16 @@ test_that("loo() agrees with refitting, and prefers the sparse prior", {
     0
   )
   expect_gt(elpd[1], elpd[2])
+})
+
+test_that("loo() agrees with refitting where rows help to define factors", {
+  skip_long()
+  skip_without("loo")
+  data <- regression_data(50, 300, beta = rep(0.1, 200))
+  fit <- unchecked(fit_sparse(data$x, data$y, chains = 2, iter = 500, seed = 1))
+  expect_true("psi" %in% names(fit$dims))
+  found <- loo::loo(fit, refits = 50)$estimates["elpd_loo", ]
+  expect_lt(abs(found[[1]] - sum(refitted_elpd(fit, 1:50))), found[[2]] / 2)
 })
 
 test_that("coefficients carry their terms' names", {

@@ -36,7 +36,15 @@ test_that("only columns with a common factor get psi", {
 test_that("on wide data, intervals hold sigma and new rows", {
   skip_long()
   withr::local_seed(1)
-  truths <- list(rep(2, 5), rep(0.5, 5), 2 / 1:50, rep(0.1, 100))
+  decaying <- 2 / 1:50
+  truths <- list(
+    rep(2, 5),
+    rep(0.5, 5),
+    decaying,
+    decaying * c(1, -1),
+    rep(0.1, 100)
+  )
+  pooled <- 0
   for (beta in truths) {
     held <- sapply(1:10, function(seed) {
       data <- regression_data(1100, 500, beta, seed)
@@ -51,5 +59,7 @@ test_that("on wide data, intervals hold sigma and new rows", {
     })
     expect_gt(pbinom(sum(held[1, ]), 10, 0.95), 1e-3 / length(truths))
     expect_gt(t.test(held[2, ], mu = 0.95)$p.value, 1e-3 / length(truths))
+    pooled <- pooled + sum(held[1, ])
   }
+  expect_gt(pbinom(pooled, 10 * length(truths), 0.95), 1e-3)
 })
