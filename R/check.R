@@ -13,7 +13,12 @@ describe <- function(x) {
   } else if (is.atomic(x) && length(x) == 1 && !is.object(x)) {
     if (is.character(x)) encodeString(x, quote = "\"") else format(x)
   } else {
-    paste("a", class(x)[1], "of length", length(x))
+    size <- if (length(dim(x)) > 2) {
+      paste("with", length(dim(x)), "dimensions")
+    } else {
+      paste("of length", length(x))
+    }
+    paste(if (grepl("^[aeio]", class(x)[1])) "an" else "a", class(x)[1], size)
   }
 }
 

@@ -22,6 +22,7 @@
 #' @param newdata New observations, as for the model's `predict()`. For a
 #'   regression's `log_lik()` they include the response.
 #' @param ndraws Whole number of draws to use, evenly spaced; by default all.
+#' @param draws rstanarm's name for `ndraws`.
 #' @param K Whole number of folds.
 #' @param folds Vector with the fold of each observation; by default random.
 #' @param type String: the name of a bayesplot `ppc_*()` function, less its
@@ -53,26 +54,36 @@ posterior_predict.hmcfit <- function(
   object,
   newdata = NULL,
   ndraws = NULL,
-  ...
+  ...,
+  draws = NULL
 ) {
   object <- check_fit(object)
-  draws <- chosen_draws(object, ndraws)
+  draws <- chosen_draws(object, ndraws, draws)
   predictive_draws(object, newdata, draws, TRUE, ...)
 }
 
 #' @rdname hmcfit_predictive
 #' @exportS3Method rstantools::posterior_epred
-posterior_epred.hmcfit <- function(object, newdata = NULL, ndraws = NULL, ...) {
+posterior_epred.hmcfit <- function(
+  object,
+  newdata = NULL,
+  ndraws = NULL,
+  ...,
+  draws = NULL
+) {
   object <- check_fit(object)
-  draws <- chosen_draws(object, ndraws)
+  draws <- chosen_draws(object, ndraws, draws)
   predictive_draws(object, newdata, draws, FALSE, ...)
 }
 
-chosen_draws <- function(fit, ndraws) {
+chosen_draws <- function(fit, ndraws, draws = NULL) {
+  if (!is.null(ndraws) && !is.null(draws)) {
+    fail("{.arg draws} is another name for {.arg ndraws}. Give only one.")
+  }
   spread_draws(
     fit,
     check_count(
-      ndraws %||% draw_count(fit),
+      ndraws %||% draws %||% draw_count(fit),
       max = draw_count(fit),
       arg = "ndraws"
     )

@@ -177,9 +177,16 @@ as_weights <- function(weights, count) {
 
 as_exposure <- function(exposure, count) {
   value <- plain_numbers(exposure %||% 1)
-  fits <- is.numeric(value) && length(value) %in% c(1, count)
-  if (!fits || !isTRUE(all(value >= 1e-50 & value <= 1e50))) {
+  if (!is.numeric(value) || !length(value) %in% c(1, count)) {
     refuse(exposure, "exposure", paste("1 or", count, "positive numbers"))
+  }
+  bad <- which(is.na(value) | value < 1e-50 | value > 1e50)[1]
+  if (!is.na(bad)) {
+    fail(c(
+      "{.arg exposure} must be positive numbers, from 1e-50 to 1e50, but row
+       {bad} has {value[bad]}.",
+      i = "Correct it, or remove that row."
+    ))
   }
   rep_len(as.double(value), count)
 }

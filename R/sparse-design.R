@@ -24,10 +24,25 @@ build_design <- function(given, request) {
       i = "Give at least one predictor, and rows with no missing value."
     ))
   }
-  if (any(design$weights < 0) || identical(sum(design$weights %||% 1), 0)) {
+  check_weights(design$weights)
+  check_offset(design$offset, rownames(design$x))
+  c(design[names(design) != "y"], as_response(design$y, request$family))
+}
+
+check_weights <- function(weights) {
+  if (any(weights < 0) || identical(sum(weights %||% 1), 0)) {
     fail("{.arg weights} must be 0 or more, and not all 0.")
   }
-  c(design[names(design) != "y"], as_response(design$y, request$family))
+}
+
+check_offset <- function(offset, names) {
+  bad <- which(abs(offset %||% 0) > 1e100)[1]
+  if (!is.na(bad)) {
+    fail(c(
+      "The offset of row {names[bad] %||% bad} is {offset[bad]}.",
+      i = "Leave out rows with no exposure, whose log is infinite."
+    ))
+  }
 }
 
 # R's own messages about formulas name the cause well.

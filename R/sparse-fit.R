@@ -70,7 +70,8 @@
 #'   `poisson` with its usual link. By default binomial for a response of that
 #'   kind, and otherwise Gaussian.
 #' @param weights Numeric vector, or an expression in `data`: how many
-#'   observations each row counts as.
+#'   observations each row counts as. Unlike [lm()]'s, larger weights give
+#'   narrower intervals, so divide survey weights by their mean.
 #' @param offset Numeric vector, or an expression in `data`, that is added to
 #'   `eta`. A formula may hold `offset()` terms too.
 #' @return A [fit][hmcfit_object] of class `sparse_fit`, with parameters
@@ -105,6 +106,9 @@ fit_sparse <- function(
   weights = NULL,
   offset = NULL
 ) {
+  if ("subset" %in% ...names()) {
+    fail("There is no {.arg subset}. Give {.code subset(data, ...)} as data.")
+  }
   settings <- sampler_settings(list(...), 150L, names(formals()))
   given <- Filter(Negate(is.null), list(x, y, formula, data))
   request <- list(
@@ -170,7 +174,7 @@ check_sigma <- function(fit, spec) {
   }
   by_chain <- matrix(draws_of(fit, "sigma"), nrow(fit$draws))
   if (any(colMeans(by_chain < 1e-5 * spec$layout$y_unit) > 0.5)) {
-    refuse_perfect_fit()
+    refuse_perfect_fit(fit$data$family == "student")
   }
   fit
 }

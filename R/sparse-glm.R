@@ -18,6 +18,7 @@ glm_spec <- function(fit) {
   count <- sum(columns$penalised)
   x <- columns$x[, columns$penalised, drop = FALSE]
   flat <- columns$x[, !columns$penalised, drop = FALSE]
+  check_total_weight(design, sum(rows$weight), ncol(flat))
   base <- fit_flat_columns(
     design$family,
     flat,
@@ -57,6 +58,17 @@ glm_spec <- function(fit) {
     guess = c(guess, base)
   )
   if (has_small_effects(fit)) with_small_effects(spec, columns) else spec
+}
+
+# Weights that sum to 1 are common, and would leave sigma with no posterior.
+check_total_weight <- function(design, total, flats) {
+  if (total < flats + 2 && total < sum(design$weights > 0)) {
+    fail(c(
+      "The weights count observations, and add up to only {signif(total, 3)}.",
+      i = "If they only say how much each row matters, divide them by their
+           mean."
+    ))
+  }
 }
 
 # The beta prior of the share of columns with an effect. Spare columns can

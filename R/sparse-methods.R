@@ -9,6 +9,7 @@
 #' @param level,prob Number: the probability of a central interval.
 #' @param newdata Data frame of new rows; by default the fitted ones.
 #' @param ndraws Whole number of draws to use, evenly spaced; by default all.
+#' @param draws rstanarm's name for `ndraws`.
 #' @param transform Logical: give the mean response, and not the linear
 #'   predictor?
 #' @param ... For `posterior_linpred()` and `predictive_interval()`, `offset` as
@@ -165,10 +166,11 @@ posterior_linpred.hmcfit <- function(
   transform = FALSE,
   newdata = NULL,
   ndraws = NULL,
-  ...
+  ...,
+  draws = NULL
 ) {
   object <- as_regression_fit(object)
-  draws <- chosen_draws(object, ndraws)
+  draws <- chosen_draws(object, ndraws, draws)
   predictive_draws(
     object,
     newdata,

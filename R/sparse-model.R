@@ -225,6 +225,13 @@ overview.sparse_fit <- function(fit) {
           "."
         )
       },
+      if (!is.null(design$weights)) {
+        paste(
+          "The weights count the rows as",
+          prettyNum(signif(sum(design$weights), 7), ",", scientific = FALSE),
+          "observations."
+        )
+      },
       if (length(design$omitted) > 0) {
         paste(
           "Left out",

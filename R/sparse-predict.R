@@ -5,7 +5,8 @@
 #'   it and the fit have names. By default the fitted rows. A row with a missing
 #'   value gives `NA`.
 #' @param interval String: `"none"`, `"credible"` (for the mean) or
-#'   `"prediction"` (for a new response).
+#'   `"prediction"` (for a new response). [lm()]'s `"confidence"` gives the
+#'   credible one.
 #' @param level Number: the interval's probability.
 #' @param type String: `"response"` for the mean of the response (for a
 #'   binomial, the chance of a success), or `"link"` for the linear predictor.
@@ -32,7 +33,10 @@ predict.sparse_fit <- function(
   object <- check_fit(object)
   check_no_dots(...)
   note_approximate(object)
-  interval <- check_choice(interval, c("none", "credible", "prediction"))
+  interval <- check_choice(
+    interval,
+    c("none", "credible", "confidence", "prediction")
+  )
   probs <- central_probs(level)
   family <- response_family(object$data)
   on_link <- check_choice(type, c("response", "link")) == "link"

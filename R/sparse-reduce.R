@@ -132,10 +132,14 @@ refuse_collinear <- function(name) {
   ))
 }
 
-refuse_perfect_fit <- function() {
+refuse_perfect_fit <- function(is_student = FALSE) {
   fail(c(
     "The predictors fit the response exactly, so sigma has no proper
      posterior.",
-    i = "Look for the response among the predictors, and for repeated rows."
+    i = "Look for the response among the predictors, and for repeated rows.",
+    i = if (is_student) {
+      "With Student-t errors, it is enough that two thirds of the responses are
+       equal. Use another {.arg family}."
+    }
   ))
 }

@@ -52,7 +52,8 @@ reported.}
 kind, and otherwise Gaussian.}
 
 \item{weights}{Numeric vector, or an expression in \code{data}: how many
-observations each row counts as.}
+observations each row counts as. Unlike \code{\link[=lm]{lm()}}'s, larger weights give
+narrower intervals, so divide survey weights by their mean.}
 
 \item{offset}{Numeric vector, or an expression in \code{data}, that is added to
 \code{eta}. A formula may hold \code{offset()} terms too.}

@@ -15,9 +15,21 @@
 \usage{
 log_lik.hmcfit(object, newdata = NULL, ...)
 
-posterior_predict.hmcfit(object, newdata = NULL, ndraws = NULL, ...)
+posterior_predict.hmcfit(
+  object,
+  newdata = NULL,
+  ndraws = NULL,
+  ...,
+  draws = NULL
+)
 
-posterior_epred.hmcfit(object, newdata = NULL, ndraws = NULL, ...)
+posterior_epred.hmcfit(
+  object,
+  newdata = NULL,
+  ndraws = NULL,
+  ...,
+  draws = NULL
+)
 
 \method{nobs}{hmcfit}(object, ...)
 
@@ -42,6 +54,8 @@ regression's new rows. For \code{loo()} and \code{pp_check()},
 arguments of those packages' functions.}
 
 \item{ndraws}{Whole number of draws to use, evenly spaced; by default all.}
+
+\item{draws}{rstanarm's name for \code{ndraws}.}
 
 \item{nsim}{Whole number of data sets.}
 

@@ -31,7 +31,8 @@ it and the fit have names. By default the fitted rows. A row with a missing
 value gives \code{NA}.}
 
 \item{interval}{String: \code{"none"}, \code{"credible"} (for the mean) or
-\code{"prediction"} (for a new response).}
+\code{"prediction"} (for a new response). \code{\link[=lm]{lm()}}'s \code{"confidence"} gives the
+credible one.}
 
 \item{level}{Number: the interval's probability.}
 

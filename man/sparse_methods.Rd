@@ -30,7 +30,8 @@ posterior_linpred.hmcfit(
   transform = FALSE,
   newdata = NULL,
   ndraws = NULL,
-  ...
+  ...,
+  draws = NULL
 )
 
 predictive_interval.hmcfit(object, prob = 0.9, newdata = NULL, ...)
@@ -53,6 +54,8 @@ in \code{\link[=predict.sparse_fit]{predict.sparse_fit()}}. Otherwise it must be
 predictor?}
 
 \item{ndraws}{Whole number of draws to use, evenly spaced; by default all.}
+
+\item{draws}{rstanarm's name for \code{ndraws}.}
 }
 \value{
 What the generic describes. \code{sigma()} is the posterior mean, and

@@ -76,21 +76,23 @@ static void slice_from(line_density density, scale_move *self, double from,
   slice_sample(density, self, from, &value, width, random);
 }
 
-void glm_update_scales(glm_state *state, rng *random) {
+/* Sigma may start thousands of its sds from where it belongs. */
+static double slice_width(const glm_spec *spec, size_t dispersion,
+                          bool adapting) {
+  if (!spec->family.has_sigma || dispersion > 0) return spec->small_sd ? 30 : 4;
+  return fmax(8 / sqrt(spec->data.total_weight), adapting ? 4 : 0);
+}
+
+void glm_update_scales(glm_state *state, bool adapting, rng *random) {
   const regression_family *family = &state->spec->family;
-  const double spread = 1 / sqrt(state->spec->data.total_weight);
   scale_move move = {state, 0}, *self = &move;
   if (!family->has_sigma) update_radius(self, random);
   if (isfinite(state->scale[SLAB]))
     slice_from(slab_density, self, log(state->scale[SLAB]), 2.5, random);
   for (self->moving = 0; self->moving < family->dispersions; self->moving++) {
-    const bool is_sigma = family->has_sigma && self->moving == 0;
     slice_from(
         dispersion_density, self,
         log(state->dispersion[self->moving] - family->floors[self->moving]),
-        is_sigma                ? 8 * spread
-        : state->spec->small_sd ? 30
-                                : 4,
-        random);
+        slice_width(state->spec, self->moving, adapting), random);
   }
 }

@@ -5,6 +5,6 @@
 
 /* Slice steps in the size of all coefficients, any slab, and the dispersions.
  */
-void glm_update_scales(glm_state *state, rng *random);
+void glm_update_scales(glm_state *state, bool adapting, rng *random);
 
 #endif

@@ -111,7 +111,7 @@ static void sweep(glm_work *self, bool adapting, rng *random) {
                                   try_change, state};
   exchange_columns(self->exchanger, &target, random);
   glm_joint_update(self->joint, state, &self->curvature, adapting, random);
-  glm_update_scales(state, random);
+  glm_update_scales(state, adapting, random);
 }
 
 static double exact_moves(void *work, rng *random, bool adapting, size_t sweeps,

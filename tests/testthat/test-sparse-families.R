@@ -214,6 +214,20 @@ test_that("a survey's large weights give glm()'s logistic estimates", {
   expect_lt(max(abs(coef(fit) - coef(plain)) / errors), 0.5)
 })
 
+test_that("sigma is found however many observations the weights make", {
+  cars <- transform(mtcars, people = 1e7 * carb)
+  fit <- fit_sparse(mpg ~ wt + hp, cars, weights = people, seed = 1)
+  plain <- lm(mpg ~ wt + hp, cars, weights = people)
+  total <- sum(cars$people)
+  # One posterior sd is 1 / sqrt(2 total) of sigma.
+  expect_equal(
+    sigma(fit),
+    sqrt(deviance(plain) / total),
+    tolerance = 0.5 / sqrt(2 * total)
+  )
+  expect_output(print(fit), "count the rows as 900,000,000 observations")
+})
+
 test_that("bad responses, weights and terms are refused by name", {
   fit <- function(...) fit_sparse(..., data = mtcars, iter = 10)
   expect_refusal(
@@ -223,6 +237,15 @@ test_that("bad responses, weights and terms are refused by name", {
   expect_refusal(fit(gear ~ wt, family = "binomial"), "0 or 1.*row 1 has 4")
   expect_refusal(fit(am ~ wt, family = binomial("probit")), "logit link")
   expect_refusal(fit(mpg ~ wt, weights = wt - 3), "`weights` must be 0 or more")
+  expect_refusal(
+    fit(mpg ~ wt, weights = hp / sum(hp)),
+    "add up to only 1.*by their mean"
+  )
+  expect_refusal(
+    fit(carb ~ wt + offset(log(am)), family = "poisson"),
+    "offset of row Hornet 4 Drive is -Inf"
+  )
+  expect_refusal(fit(mpg ~ wt, subset = am == 1), "subset\\(data")
   expect_refusal(fit(am ~ wt, sigma_prior = 1), "no sigma")
   expect_refusal(fit(mpg ~ wt + (1 | cyl)), "1 \\| cyl.*not supported")
   expect_refusal(

@@ -70,3 +70,20 @@ test_that("tidy() and glance() refuse options that they would not apply", {
   expect_refusal(generics::tidy(fit, vcov = NULL), "vcov")
   expect_refusal(generics::glance(fit, metrics = "all"), "metrics")
 })
+
+test_that("lm()'s and rstanarm's names for arguments work", {
+  skip_without("rstantools")
+  fit <- cars_fit()
+  expect_identical(
+    predict(fit, interval = "confidence"),
+    predict(fit, interval = "credible")
+  )
+  for (method in c(rstantools::posterior_epred, rstantools::posterior_linpred)) {
+    expect_identical(method(fit, draws = 5), method(fit, ndraws = 5))
+  }
+  expect_equal(dim(rstantools::posterior_predict(fit, draws = 5)), c(5, 32))
+  expect_refusal(
+    rstantools::posterior_predict(fit, ndraws = 5, draws = 6),
+    "only one"
+  )
+})
