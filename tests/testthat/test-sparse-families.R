@@ -228,6 +228,25 @@ test_that("sigma is found however many observations the weights make", {
   expect_output(print(fit), "count the rows as 900,000,000 observations")
 })
 
+test_that("chains start near the posterior of tall counts, factors and all", {
+  data <- withr::with_seed(1, {
+    x <- rnorm(300)
+    g <- gl(3, 100)
+    data.frame(x, g, y = rpois(300, exp(6 + 2 * x + (g == 2))))
+  })
+  fit <- unchecked(
+    fit_sparse(y ~ x + g, data, family = "poisson", iter = 10, seed = 1)
+  )
+  spec <- model_spec(fit)
+  expect_equal(
+    drop(spec$x %*% spec$guess),
+    unname(predict(glm(y ~ x + g, poisson, data))),
+    tolerance = 1e-6
+  )
+  separated <- unchecked(fit_sparse(x > 0 ~ I(x), data, iter = 10, seed = 1))
+  expect_equal(model_spec(separated)$guess[1], 0)
+})
+
 test_that("bad responses, weights and terms are refused by name", {
   fit <- function(...) fit_sparse(..., data = mtcars, iter = 10)
   expect_refusal(
