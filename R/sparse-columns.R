@@ -80,8 +80,8 @@ standard_columns <- function(design) {
   unname((design$x - each(columns$centre)) * each(scale))
 }
 
-# The sampler's columns: the `penalised` ones, then any intercept's, and then the
-# other flat ones. `flat_names` and `flat_unit` describe the last two kinds.
+# The sampler's columns: the `penalised` ones, any intercept's, and the other
+# flat ones. `flat_names` and `flat_unit` describe the last two kinds.
 sampled_columns <- function(design) {
   columns <- design$columns
   standard <- standard_columns(design)

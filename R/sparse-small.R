@@ -53,7 +53,7 @@ with_small_effects <- function(spec, columns) {
   spec
 }
 
-# Columns `x` whose coefficients, of sd psi, stand for the effects along factors.
+# Columns `x` whose coefficients, of sd psi, stand for effects along factors.
 # Each row helped to define those. As a new row it would lack the part `missed`
 # of its x (Nystrom's formula), and gain `unseen` times psi^2 in variance.
 factor_effects <- function(columns) {

@@ -78,7 +78,8 @@ test_that("lm()'s and rstanarm's names for arguments work", {
     predict(fit, interval = "confidence"),
     predict(fit, interval = "credible")
   )
-  for (method in c(rstantools::posterior_epred, rstantools::posterior_linpred)) {
+  methods <- c(rstantools::posterior_epred, rstantools::posterior_linpred)
+  for (method in methods) {
     expect_identical(method(fit, draws = 5), method(fit, ndraws = 5))
   }
   expect_equal(dim(rstantools::posterior_predict(fit, draws = 5)), c(5, 32))
