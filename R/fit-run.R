@@ -1,8 +1,12 @@
 # If the user left the length to us, chains that have not converged are
 # continued for as long as the bound on work allows. `tidy` takes the fit and
 # its spec, and does whatever must come before the draws are judged.
-run_fit <- function(fit, settings, tidy = function(fit, spec) fit) {
-  spec <- model_spec(fit)
+run_fit <- function(
+  fit,
+  settings,
+  tidy = function(fit, spec) fit,
+  spec = model_spec(fit)
+) {
   shape <- .Call(ffi_describe, spec)
   fit$dims <- shape$dims
   fit$dropped <- dropped_parameters(fit, settings$pars)

@@ -163,7 +163,7 @@ fit_design <- function(design, settings, options) {
     design,
     options$standardize
   )
-  run_fit(fit, settings, check_sigma)
+  run_fit(fit, settings, check_sigma, with_tall_start(model_spec(fit)))
 }
 
 # With more columns than rows, only sampling finds a few that together fit

@@ -55,8 +55,7 @@ glm_spec <- function(fit) {
     flat_unit = response$unit / columns$flat_unit,
     centre = design$columns$centre,
     y_centre = response$centre,
-    guess = tall_guess(design$family, columns$x, rows, offset) %||%
-      c(guess, base)
+    guess = c(guess, base)
   )
   if (has_small_effects(fit)) with_small_effects(spec, columns) else spec
 }

@@ -22,20 +22,25 @@ fit_flat_columns <- function(family, flat, rows, offset, names) {
 }
 
 # Many rows or large counts put zero thousands of sds from the posterior, and
-# the warm-up would be spent in getting there. NULL if there is no better start.
-tall_guess <- function(family, x, rows, offset) {
+# the warm-up would be spent in getting there.
+with_tall_start <- function(spec) {
+  x <- spec$x
   is_tall <- nrow(x) >= 10 * ncol(x) && ncol(x) <= 200
-  if (!is_tall || !family %in% c("binomial", "poisson")) {
-    return(NULL)
+  if (!is_tall || !isTRUE(spec$family %in% c("binomial", "poisson"))) {
+    return(spec)
   }
   # A factor has a column for every level, which is one more than it needs.
   factored <- qr(x)
   needed <- factored$pivot[seq_len(factored$rank)]
+  x <- x[, needed, drop = FALSE]
   found <- tryCatch(
-    maximum_likelihood(family, x[, needed, drop = FALSE], rows, offset),
-    error = function(error) list(runaway = TRUE)
+    maximum_likelihood(spec$family, x, spec$rows, spec$offset),
+    error = function(error) NULL
   )
-  if (!any(found$runaway)) replace(numeric(ncol(x)), needed, found$coefficients)
+  if (!is.null(found) && !any(found$runaway)) {
+    spec$guess <- replace(0 * spec$guess, needed, found$coefficients)
+  }
+  spec
 }
 
 # Newton's method settles in a few steps, unless a coefficient is a `runaway` to

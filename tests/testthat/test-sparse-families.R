@@ -237,14 +237,14 @@ test_that("chains start near the posterior of tall counts, factors and all", {
   fit <- unchecked(
     fit_sparse(y ~ x + g, data, family = "poisson", iter = 10, seed = 1)
   )
-  spec <- model_spec(fit)
+  spec <- with_tall_start(model_spec(fit))
   expect_equal(
     drop(spec$x %*% spec$guess),
     unname(predict(glm(y ~ x + g, poisson, data))),
     tolerance = 1e-6
   )
   separated <- unchecked(fit_sparse(x > 0 ~ I(x), data, iter = 10, seed = 1))
-  expect_equal(model_spec(separated)$guess[1], 0)
+  expect_equal(with_tall_start(model_spec(separated))$guess[1], 0)
 })
 
 test_that("bad responses, weights and terms are refused by name", {
