@@ -26,7 +26,8 @@
 #' @param K Whole number of folds.
 #' @param folds Vector with the fold of each observation; by default random.
 #' @param type String: the name of a bayesplot `ppc_*()` function, less its
-#'   prefix. Those that start with `loo` use every draw.
+#'   prefix. Those that start with `loo` predict each observation from the
+#'   others, and take no `ndraws`.
 #' @param nsim Whole number of data sets.
 #' @param seed Whole number, for [set.seed()].
 #' @param ... `exposure`, for a mixture's new counts, and `offset`, for a
@@ -140,6 +141,9 @@ pp_check.hmcfit <- function(object, type = "dens_overlay", ndraws = 50, ...) {
   )
   y <- as.double(observed(object))
   if (startsWith(type, "loo")) {
+    if (!missing(ndraws)) {
+      fail("Leave-one-out figures choose their draws. Leave out {.arg ndraws}.")
+    }
     return(loo_figure(figure, object, y, ...))
   }
   replicates <- posterior_predict.hmcfit(object, ndraws = ndraws)
@@ -159,18 +163,20 @@ loo_figure <- function(figure, fit, y, ...) {
        {.arg type}."
     )
   }
-  psis <- loo::psis(-log_lik.hmcfit(fit), r_eff = NA)
-  weights <- if ("lw" %in% names(formals(figure))) {
-    list(lw = stats::weights(psis))
-  } else {
+  draws <- leave_one_out_draws(fit)
+  psis <- loo::psis(-draws$log_lik, r_eff = NA)
+  weights <- if ("psis_object" %in% names(formals(figure))) {
     list(psis_object = psis)
+  } else {
+    list(lw = stats::weights(psis))
   }
-  do.call(
-    figure,
-    c(
-      list(y, matrix(posterior_predict.hmcfit(fit), ncol = length(y))),
-      weights,
-      list(...)
-    )
+  do.call(figure, c(list(y, draws$replicates), weights, list(...)))
+}
+
+#' @export
+leave_one_out_draws.hmcfit <- function(fit) {
+  list(
+    replicates = matrix(posterior_predict.hmcfit(fit), ncol = nobs(fit)),
+    log_lik = log_lik.hmcfit(fit)
   )
 }

@@ -71,6 +71,10 @@ predictive_draws <- function(fit, newdata, draws, random, ...) {
   UseMethod("predictive_draws")
 }
 
+# A list of `replicates` of each observation, and the `log_lik` whose reciprocal
+# weights them into predictions from the other observations. A row is a draw.
+leave_one_out_draws <- function(fit) UseMethod("leave_one_out_draws")
+
 # Calls the fitting function on the fit's data, unless `arguments` has other
 # data.
 refit <- function(fit, arguments) UseMethod("refit")

@@ -11,6 +11,9 @@
 #' [prior_horseshoe()]), each row has helped to define the columns' common
 #' factors. It is scored as if it had not, by an approximation.
 #'
+#' The leave-one-out figures of `bayesplot::pp_check()` are made in the same
+#' way, but refit no row.
+#'
 #' @param x A fit from [fit_sparse()].
 #' @param refits Whole number: the most rows to refit, worst first.
 #' @param ... Arguments of `loo::loo()`.
@@ -56,6 +59,21 @@ integrated_loo <- function(fit, ..., r_eff = rep(1, nobs(fit))) {
       log_mean_exp(log_weights + log_lik)
   }
   result
+}
+
+#' @export
+leave_one_out_draws.sparse_fit <- function(fit) {
+  if (!can_integrate(fit)) {
+    return(NextMethod())
+  }
+  spec <- held_out_spec(fit, 1000)
+  errors <- held_out_errors(spec)
+  as_new <- if (is.null(spec$factors)) errors else as_new_rows(errors, spec)
+  means <- rep(observed(fit), each = length(spec$sigma)) - as_new$residual
+  list(
+    replicates = means + sqrt(as_new$variance) * stats::rnorm(length(means)),
+    log_lik = error_log_lik(errors)
+  )
 }
 
 refitted_elpd <- function(fit, rows) {

@@ -62,7 +62,8 @@ arguments of those packages' functions.}
 \item{seed}{Whole number, for \code{\link[=set.seed]{set.seed()}}.}
 
 \item{type}{String: the name of a bayesplot \verb{ppc_*()} function, less its
-prefix. Those that start with \code{loo} use every draw.}
+prefix. Those that start with \code{loo} predict each observation from the
+others, and take no \code{ndraws}.}
 
 \item{K}{Whole number of folds.}
 

@@ -28,6 +28,9 @@ unweighted Gaussian fit with under ten rows a column, and at most 1,000 rows,
 the coefficients are first integrated out exactly. If the fit has \code{psi} (see
 \code{\link[=prior_horseshoe]{prior_horseshoe()}}), each row has helped to define the columns' common
 factors. It is scored as if it had not, by an approximation.
+
+The leave-one-out figures of \code{bayesplot::pp_check()} are made in the same
+way, but refit no row.
 }
 \examples{
 \dontshow{if (requireNamespace("loo", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

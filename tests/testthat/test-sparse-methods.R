@@ -45,12 +45,16 @@ test_that("the methods of generics and rstantools work", {
 test_that("pp_check() draws leave-one-out figures", {
   skip_without("bayesplot")
   skip_without("loo")
-  for (type in c("loo_pit_qq", "loo_intervals")) {
+  # The pattern leaves out ppc_loo_pit(), which bayesplot has deprecated.
+  types <- sub("ppc_", "", bayesplot::available_ppc("loo_(pit_|[^p])"))
+  expect_gte(length(types), 4)
+  for (type in types) {
     expect_draws_a_plot(suppressWarnings(suppressMessages(bayesplot::pp_check(
       cars_fit(),
       type
     ))))
   }
+  expect_refusal(bayesplot::pp_check(cars_fit(), types[1], 10), "ndraws")
 })
 
 test_that("a call with no meaning names the right one", {

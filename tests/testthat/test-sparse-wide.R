@@ -63,3 +63,33 @@ test_that("on wide data, intervals hold sigma and new rows", {
   }
   expect_gt(pbinom(pooled, 10 * length(truths), 0.95), 1e-3)
 })
+
+test_that("leave-one-out figures of wide data err as much as real refits", {
+  skip_long()
+  skip_without("bayesplot")
+  skip_without("loo")
+  withr::local_seed(1)
+  data <- regression_data(60, 300, rep(0.6, 10))
+  offset <- rnorm(60, 5)
+  y <- data$y + offset
+  fit <- function(rows) {
+    unchecked(fit_sparse(data$x[rows, ], y[rows], offset = offset[rows]))
+  }
+  figure <- suppressWarnings(suppressMessages(
+    bayesplot::pp_check(fit(1:60), "loo_intervals")
+  ))
+  rows <- 1:20
+  drawn <- (y - figure$data$m)[rows]
+  real <- vapply(
+    rows,
+    function(row) {
+      new <- data$x[row, , drop = FALSE]
+      y[row] - predict(fit(-row), new, offset = offset[row])
+    },
+    0
+  )
+  slope <- coef(summary(lm(drawn - real ~ 0 + real)))
+  expect_gt(slope[, "Pr(>|t|)"], 1e-3)
+  # Otherwise noise could hide errors that are a tenth too small.
+  expect_lt(slope[, "Std. Error"], 0.1 / 4)
+})
