@@ -1,8 +1,9 @@
 #' The usual methods for a regression
 #'
-#' A fit from [fit_sparse()] answers the calls that [lm()]'s does, from the
-#' posterior, and those of the generics and rstantools packages. For other fits,
-#' they name the call to use.
+#' A fit from [fit_sparse()] answers these calls as one from [lm()] does, but
+#' from the posterior. For other fits, they name the call to use. In place of
+#' `AIC()`, `logLik()` and `deviance()`, compare fits with
+#' [loo()][loo.sparse_fit()].
 #'
 #' @param object,x,formula A fit from [fit_sparse()].
 #' @param parm Names or numbers of coefficients; by default all.
@@ -20,7 +21,8 @@
 #'   `bayes_R2()` has a value for each draw: the variance of the fitted means,
 #'   over that plus the variance of the residuals.
 #' @name sparse_methods
-#' @importFrom stats confint formula model.frame sigma vcov
+#' @importFrom stats confint deviance df.residual formula logLik model.frame
+#' @importFrom stats sigma vcov weights
 #' @examples
 #' fit <- fit_sparse(mpg ~ wt + hp + qsec, mtcars)
 #' confint(fit)
@@ -100,6 +102,27 @@ sigma.hmcfit <- function(object, ...) {
   }
   stored_summary(object, "sigma")[[1, "mean"]]
 }
+
+#' @rdname sparse_methods
+#' @export
+weights.hmcfit <- function(object, ...) {
+  design <- as_regression_fit(object, ...)$data
+  if (!is.null(design$weights)) stats::naresid(design$omitted, design$weights)
+}
+
+#' @export
+logLik.hmcfit <- function(object, ...) {
+  fail(c(
+    "A posterior has no maximised likelihood, and no degrees of freedom.",
+    i = "Compare fits with {.fn loo::loo}, or see {.fn rstantools::log_lik}."
+  ))
+}
+
+#' @export
+deviance.hmcfit <- logLik.hmcfit
+
+#' @export
+df.residual.hmcfit <- logLik.hmcfit
 
 design_with_terms <- function(fit, ...) {
   design <- as_regression_fit(fit, ...)$data

@@ -5,6 +5,7 @@
 \alias{confint.hmcfit}
 \alias{vcov.hmcfit}
 \alias{sigma.hmcfit}
+\alias{weights.hmcfit}
 \alias{formula.hmcfit}
 \alias{model.frame.hmcfit}
 \alias{augment.hmcfit}
@@ -18,6 +19,8 @@
 \method{vcov}{hmcfit}(object, ...)
 
 \method{sigma}{hmcfit}(object, ...)
+
+\method{weights}{hmcfit}(object, ...)
 
 \method{formula}{hmcfit}(x, ...)
 
@@ -65,9 +68,10 @@ What the generic describes. \code{sigma()} is the posterior mean, and
 over that plus the variance of the residuals.
 }
 \description{
-A fit from \code{\link[=fit_sparse]{fit_sparse()}} answers the calls that \code{\link[=lm]{lm()}}'s does, from the
-posterior, and those of the generics and rstantools packages. For other fits,
-they name the call to use.
+A fit from \code{\link[=fit_sparse]{fit_sparse()}} answers these calls as one from \code{\link[=lm]{lm()}} does, but
+from the posterior. For other fits, they name the call to use. In place of
+\code{AIC()}, \code{logLik()} and \code{deviance()}, compare fits with
+\link[=loo.sparse_fit]{loo()}.
 }
 \examples{
 fit <- fit_sparse(mpg ~ wt + hp + qsec, mtcars)

@@ -24,6 +24,22 @@ test_that("lm()'s methods give what the draws do", {
   expect_identical(model.frame(gappy)$Ozone, c(na.omit(airquality$Ozone)))
 })
 
+test_that("weights() gives what it does for lm(), gaps and all", {
+  expect_null(weights(cars_fit()))
+  for (action in c(na.omit, na.exclude)) {
+    arguments <- list(
+      Ozone ~ Wind + Temp,
+      airquality,
+      weights = airquality$Month,
+      na.action = action
+    )
+    fit <- unchecked(suppressMessages(
+      do.call(fit_sparse, c(arguments, iter = 10))
+    ))
+    expect_equal(weights(fit), weights(do.call(lm, arguments)))
+  }
+})
+
 test_that("the methods of generics and rstantools work", {
   skip_without("generics")
   skip_without("rstantools")
@@ -61,6 +77,9 @@ test_that("a call with no meaning names the right one", {
   skip_without("loo")
   for (method in c(coef, fitted, residuals, sigma, confint, vcov, formula)) {
     expect_refusal(method(dice_fit()), "mixture_membership")
+  }
+  for (method in c(AIC, BIC, logLik, deviance, df.residual)) {
+    expect_refusal(method(cars_fit()), "loo")
   }
   expect_refusal(loo::loo(dice_fit(), moment_match = TRUE), "moment_match")
   expect_refusal(loo::loo(cars_fit(), cars_fit()), "loo_compare")
