@@ -26,6 +26,8 @@ draw <- function(figure) {
 time_each <- function(calls, inputs) {
   place <- list2env(inputs)
   once <- function(call) {
+    # The number of repeats depends on the clock, and must not change the data.
+    set.seed(1)
     cpu_seconds(system.time(
       suppressWarnings(suppressMessages(eval(call, place))),
       gcFirst = FALSE
