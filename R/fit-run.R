@@ -7,16 +7,14 @@ run_fit <- function(
   tidy = function(fit, spec) fit,
   spec = model_spec(fit)
 ) {
-  shape <- .Call(ffi_describe, spec)
-  fit$dims <- shape$dims
-  fit$dropped <- dropped_parameters(fit, settings$pars)
-  settings <- within_usual_size(fit, settings)
-  check_draws_size(fit, settings)
+  plan <- plan_run(fit, settings, spec)
+  fit <- plan$fit
+  settings <- plan$settings
   job <- list(
     init = initial_points(
       fit,
       spec,
-      shape$coordinates,
+      plan$coordinates,
       settings$init,
       settings$chains
     ),
@@ -36,6 +34,17 @@ run_fit <- function(
     continues
   })
   warn_if_unconverged(result)
+}
+
+# The `fit` with its dimensions, the `settings` for a model of that size, and
+# the sampler's `coordinates`. Refuses draws that would not fit in memory.
+plan_run <- function(fit, settings, spec = model_spec(fit)) {
+  shape <- .Call(ffi_describe, spec)
+  fit$dims <- shape$dims
+  fit$dropped <- dropped_parameters(fit, settings$pars)
+  settings <- within_usual_size(fit, settings)
+  check_draws_size(fit, settings)
+  list(fit = fit, settings = settings, coordinates = shape$coordinates)
 }
 
 # A chain's effort is the share of the bound that it has used.

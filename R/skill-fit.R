@@ -105,6 +105,12 @@ fit_skill <- function(
   timed <- if (!is.null(period)) split_by_period(data, period)
   data <- timed$data %||% data
   options <- skill_options(data, arguments)
-  options <- with_periods(options, timed)
-  run_fit(new_fit("skill_fit", data, options, arguments), settings)
+  options$periods <- timed$periods
+  fit <- new_fit("skill_fit", data, options, arguments)
+  if (has_popularity(fit)) {
+    # Finding interests takes seconds on a large log, so a refusal comes first.
+    plan_run(fit, settings)
+    fit$options$mix <- period_interests(timed) %||% find_interests(data)
+  }
+  run_fit(fit, settings)
 }

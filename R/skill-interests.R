@@ -9,10 +9,14 @@ level_bands <- 8L
 least_interest_gain <- 0.03
 
 # A matrix for the `users` and one for the `problems`, with a row an interest.
+one_interest <- function(data) {
+  lapply(lengths(data[c("users", "problems")]), matrix, data = 1, nrow = 1)
+}
+
 # Their number doubles for as long as that predicts held-out cells better.
 find_interests <- function(data) {
   spec <- interest_spec(data, 1L)
-  best <- lapply(spec[c("users", "problems")], matrix, data = 1, nrow = 1)
+  best <- one_interest(data)
   if (length(spec$user) < 2000) {
     return(best)
   }
@@ -92,8 +96,13 @@ rough_bands <- function(data, spec) {
 # skill. So each period may have an interest, which is low for the problems that
 # were not set then: those whose rate has fallen to a quarter of its peak, and
 # those that nobody has yet tried. NULL if under a tenth of the open cells are
-# like that.
-period_interests <- function(data, period) {
+# like that, or if `timed` has no periods or too many.
+period_interests <- function(timed) {
+  data <- timed$data
+  period <- timed$periods$period
+  if (is.null(period) || length(unique(period)) > 60) {
+    return(NULL)
+  }
   period <- match(period, sort(unique(period)))
   size <- c(max(period), length(data$problems))
   tally <- function(rows) {

@@ -85,15 +85,6 @@ split_by_period <- function(data, period) {
   list(data = new_judge(rows, data$scale), periods = periods)
 }
 
-with_periods <- function(options, timed) {
-  options$periods <- timed$periods
-  period <- timed$periods$period
-  if (!is.null(timed) && length(unique(period)) <= 60) {
-    options$mix <- period_interests(timed$data, period) %||% options$mix
-  }
-  options
-}
-
 # Once solved, a problem is not open in the user's later rows.
 close_solved <- function(cells, user, problems) {
   key <- user[cells$user] * as.double(problems) + cells$problem

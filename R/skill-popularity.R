@@ -16,7 +16,7 @@ popularity_options <- function(data, options) {
       "some"
     },
     offered = tabulate(data$cells$problem[recorded], length(data$problems)) > 0,
-    mix = find_interests(data)
+    mix = one_interest(data)
   )
 }
 

@@ -221,7 +221,7 @@ period_case <- function(users = 10, problems = 20) {
     rows <- if (usable) split_by_period(judge, 0:2)
     list(
       fit = function(...) fit_skill(judge, period = 0:2, ...),
-      usable = usable && is.null(with_periods(list(), rows)$mix),
+      usable = usable && is.null(period_interests(rows)),
       truth = p,
       measure = function(p) vapply(p, function(x) x[length(x)], 0)
     )
