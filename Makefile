@@ -40,7 +40,7 @@ unit: tools
 test-long: tools
 	HMCFIT_TESTS=long Rscript tools/run-tests.R
 
-test-newest:
+test-newest: tools
 	sh tools/use-newest-r.sh sh tools/install-copy.sh newest
 	HMCFIT_TESTS=newest sh tools/use-newest-r.sh Rscript tools/run-tests.R
 
