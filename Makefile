@@ -4,6 +4,8 @@ export HMCFIT_DATA ?= $(realpath ../shared/data)
 export HMCFIT_REFERENCE ?= $(realpath ../shared/reference)
 export HMCFIT_STAN_ENV ?= $(HOME)/.cache/hmcfit/cmdstan
 export HMCFIT_NEW_R_ENV ?= $(HOME)/.cache/hmcfit/r
+# R runs a make of its own, which fails if told of job slots that it cannot reach.
+unexport MAKEFLAGS
 
 C_SOURCES = $(wildcard src/*.c src/*/*.c)
 C_BENCHMARKS = $(wildcard inst/benchmarks/*.c)
