@@ -85,7 +85,7 @@ generate: tools
 install:
 	sh tools/install-system.sh Rscript:r-base-core cc:r-base-dev
 	Rscript tools/install-packages.R run
-	R CMD INSTALL --library=out/library .
+	MAKEFLAGS=-j2 R CMD INSTALL --library=out/library .
 
 tools: install
 	sh tools/install-system.sh clang-format clang-tidy pandoc qpdf
